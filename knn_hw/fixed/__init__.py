@@ -1,0 +1,1 @@
+"""Fixed-point formats and the exact integer reference."""

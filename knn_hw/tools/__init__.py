@@ -1,0 +1,1 @@
+"""Runners for simulators, compilers and synthesis tools."""
