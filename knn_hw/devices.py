@@ -29,7 +29,7 @@ class Device:
     ff: int
     dsp: int
     block_ram: int
-    dsp_bits: tuple[int, int]  # operand widths of one signed multiplier, the wider first
+    dsp_bits: tuple[int, int]  # operand widths of one unsigned multiplier, the wider first
     nextpnr: str = ""  # the options that select the part; none where only Yosys runs
 
     def label(self, resource: str) -> str:
@@ -61,8 +61,8 @@ DEVICES = {
         Device("ecp5-85k", "ecp5", 83640, 83640, 156, 208, (18, 18), "--85k --package CABGA381"),
         Device("gw1nr-9", "gowin", 8640, 6480, 20, 26, (18, 18),
                "--device GW1NR-LV9QN88PC6/I5 --vopt family=GW1N-9C"),
-        Device("xc7a35t", "xc7", 20800, 41600, 90, 100, (25, 18)),
-        Device("xc7z020", "xc7", 53200, 106400, 220, 280, (25, 18)),
+        Device("xc7a35t", "xc7", 20800, 41600, 90, 100, (24, 17)),
+        Device("xc7z020", "xc7", 53200, 106400, 220, 280, (24, 17)),
     )
 }
 # fmt: on
