@@ -10,6 +10,7 @@ import numpy as np
 from ..model.model import Model
 from ..model.prediction import Prediction
 from .format import Format
+from .search import CodeSearch
 
 GAIN_BITS = 16
 
@@ -41,24 +42,25 @@ class FixedModel:
         """`gains · codes` as Python integers, rows × features."""
         return self.codes.astype(object) * np.array(self.gains, dtype=object)
 
+    @cached_property
+    def search(self) -> CodeSearch:
+        return CodeSearch(self.codes, self.format.width, self.gains, self.model.metric)
+
     def encode(self, samples: Any) -> np.ndarray:
         """Raw samples as codes, samples × features, saturated at the format's ends."""
         return self.format.encode(self.model.samples(samples))
 
     def distances(self, code: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Exact reduced distances, as Python integers, from one encoded sample to `rows`."""
-        differences = code.astype(object) - self.codes[rows].astype(object)
-        return self.model.metric.reduced(differences * np.array(self.gains, dtype=object))
+        return self.search.measure_unbounded(code, self.codes[rows])
 
     def nearest(self, codes: np.ndarray) -> np.ndarray:
         """The voting rows of each encoded sample, samples × k, nearest first."""
-        every_row = np.arange(self.model.n_rows)
-        voters = self.model.voters
-        rows = [np.argsort(self.distances(c, every_row), kind="stable")[:voters] for c in codes]
-        return np.array(rows, dtype=np.intp).reshape(len(codes), voters)
+        return self.search.nearest(np.asarray(codes, dtype=np.int64), self.model.voters)[1]
 
     def predict_codes(self, codes: np.ndarray) -> Prediction:
-        return self.model.vote(self.nearest(codes))
+        voters = self.search.voters(np.asarray(codes, dtype=np.int64), self.model.voters)
+        return self.model.vote(voters)
 
     def predict(self, samples: Any) -> Prediction:
         return self.predict_codes(self.encode(samples))
