@@ -8,6 +8,7 @@ from numbers import Integral
 from .devices import Device, find_device
 from .errors import InputError
 from .limits import MAX_LANES, require_at_most
+from .names import check_name
 
 HDL_TARGETS = ("verilog", "vhdl", "systemverilog")
 SOFTWARE_TARGETS = ("python", "matlab", "java", "rust", "c", "cpp", "st")
@@ -42,6 +43,7 @@ class Options:
     arch: str = "auto"
     datapath: str | None = None
     lanes: int | None = None
+    fold: int | None = None
     max_dsp: int | None = None
     device: str | None = None
     bus: str | None = None
@@ -49,6 +51,7 @@ class Options:
     clock_mhz: float | None = None
 
     def __post_init__(self) -> None:
+        check_name(self.name)
         require_choice(self.arch, ARCHITECTURES, "architecture")
         if self.datapath is not None:
             require_choice(self.datapath, DATAPATHS, "datapath")
@@ -60,11 +63,13 @@ class Options:
         if self.lanes is not None:
             object.__setattr__(self, "lanes", lanes := require_whole(self.lanes, 1, "--lanes"))
             require_at_most(lanes, MAX_LANES, "lanes", "ask for fewer")
-            if self.arch in PARALLEL_ARCHITECTURES or self.datapath is not None:
-                raise InputError(
-                    "a parallel design measures every row at once and has no --lanes: "
-                    "drop it, or use --arch scan"
-                )
+        if self.fold is not None:
+            object.__setattr__(self, "fold", require_whole(self.fold, 1, "--fold"))
+        if (self.lanes or self.fold) and (self.arch in PARALLEL_ARCHITECTURES or self.datapath):
+            raise InputError(
+                "a parallel design measures every row at once and has no --lanes or --fold: "
+                "drop that, or use --arch scan"
+            )
         if self.max_dsp is not None:
             object.__setattr__(self, "max_dsp", require_whole(self.max_dsp, 0, "--max-dsp"))
         if self.device is not None:

@@ -1,0 +1,1 @@
+"""The row engine that the scan and the indexed core share: rows in, the vote out."""
