@@ -17,11 +17,11 @@ from ..progress import progress
 if TYPE_CHECKING:
     from ..design import Design
 
-ATTEMPTS = 5
+ATTEMPTS = 10
 
 
 def predict_on_board(
-    design: "Design", port: str, samples: Any, *, timeout: float = 1.0
+    design: "Design", port: str, samples: Any, *, timeout: float = 0.5
 ) -> Prediction:
     """Classify raw samples on the board at `port`.
 

@@ -12,12 +12,9 @@ _STOP_BIT = 9
 class Receiver(wiring.Component):
     """Offers each byte for one clock, and drops one whose stop bit is missing."""
 
-    rx: Any = In(1, init=1)
-    data: Any = Out(stream.Signature(8, always_ready=True))
-
     def __init__(self, divisor: int) -> None:
         self.divisor = divisor
-        super().__init__()
+        super().__init__({"rx": In(1, init=1), "data": Out(stream.Signature(8, always_ready=True))})
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
@@ -44,12 +41,9 @@ class Receiver(wiring.Component):
 class Transmitter(wiring.Component):
     """Takes a byte whenever the one before has left."""
 
-    data: Any = In(stream.Signature(8))
-    tx: Any = Out(1, init=1)
-
     def __init__(self, divisor: int) -> None:
         self.divisor = divisor
-        super().__init__()
+        super().__init__({"data": In(stream.Signature(8)), "tx": Out(1, init=1)})
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()

@@ -30,14 +30,10 @@ class UartLink(wiring.Component):
     reply never overlap, so one CRC unit does both.
     """
 
-    rx: Any = In(1, init=1)
-    tx: Any = Out(1, init=1)
-    activity: Any = Out(1)
-
     def __init__(self, core: ClockedCore, divisor: int) -> None:
         self.core = core
         self.divisor = divisor
-        super().__init__()
+        super().__init__({"rx": In(1, init=1), "tx": Out(1, init=1), "activity": Out(1)})
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
