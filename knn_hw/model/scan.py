@@ -1,6 +1,6 @@
 """The exact k nearest rows: a screen leaves a few candidates, and those are measured in full.
 
-The generated Python module carries this code, so it uses NumPy, `Metric` and `Screen` alone.
+The generated Python module carries this code, so it uses NumPy, `Metric` and the screens alone.
 """
 
 import math
@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from .metric import Metric
-from .screen import STEP_VALUES, Screen
+from .screen import STEP_VALUES, Screen, ShortScreen
 
 #: Which samples of a batch, then ascending (place among those samples, row) pairs.
 Candidates = tuple[slice | np.ndarray, np.ndarray, np.ndarray]
@@ -112,25 +112,28 @@ class Scan:
 
     @cached_property
     def _coarse_screen(self) -> Screen:
-        return self._screen(np.arange(len(self.points)), np.float32)
+        rows, terms = np.arange(len(self.points)), 1 if self.metric.takes_max else len(self.centre)
+        if self.metric.squared or terms > ShortScreen.MAX_TERMS:
+            return Screen(self._centred_points(), rows, self.metric, np.float32)
+        return ShortScreen(self._centred_points(), rows, self.metric, np.int16)
 
     def _finer_screen(self, k: int) -> Screen:
-        """For rows that float32 cannot tell apart, or that are copies of each other."""
+        """For rows that the coarse screen cannot tell apart, or that are copies of each other."""
         built = self._fine_screen
         if built is None or built[0] < k:
-            built = self._fine_screen = k, self._screen(self.electable_rows(k), np.float64)
+            rows = self.electable_rows(k)
+            screen = Screen(self._centred_points()[rows], rows, self.metric, np.float64)
+            built = self._fine_screen = k, screen
         return built[1]
 
-    def _screen(self, rows: np.ndarray, dtype: type) -> Screen:
-        points = self.points if len(rows) == len(self.points) else self.points[rows]
-        centred = np.zeros(points.shape) if math.isnan(self.scale) else self.centred(points)
-        return Screen(centred, rows, self.metric, dtype)
+    def _centred_points(self) -> np.ndarray:
+        return np.zeros(self.points.shape) if math.isnan(self.scale) else self.centred(self.points)
 
     def _best(
         self, samples: np.ndarray, owners: np.ndarray, rows: np.ndarray, k: int
     ) -> tuple[np.ndarray, np.ndarray]:
         """Distances and rows of the k nearest candidates of each sample that `owners` names."""
-        step = max(1, STEP_VALUES // 8 // samples.shape[1])
+        step = max(1, STEP_VALUES // 64 // samples.shape[1])
         pieces = [slice(start, start + step) for start in range(0, len(rows), step)]
         found = np.concatenate(
             [self.measure(samples[owners[piece]], self.points[rows[piece]]) for piece in pieces]

@@ -4,6 +4,7 @@ The generated Python module carries this code, so it uses NumPy and `Metric` alo
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -24,29 +25,43 @@ class Screen:
     distance too. So a row that scores over twice that above k others is farther than they are.
     """
 
-    def __init__(self, centred: np.ndarray, rows: np.ndarray, metric: Metric, dtype: type) -> None:
+    def __init__(self, centred: np.ndarray, rows: np.ndarray, metric: Metric, dtype: Any) -> None:
         self.rows = rows
         self.metric = metric
+        self.reduce = np.maximum.reduce if metric.takes_max else np.add.reduce
         n_rows, n_features = centred.shape
-        precision = np.finfo(dtype)
-        self.error = (n_features + 8) * float(precision.eps)
-        self.underflow = max(float(precision.tiny) * 2.0**20, 2.0**-400)
-        self.table = np.empty((n_features + 1, n_rows), dtype)
-        self.table[:-1] = centred.T
-        if metric.squared:  # |x − u|² − |u|² = −2x·u + |x|²
-            self.table[:-1] *= -2
-            self.table[-1] = self.lengths(centred)
-        else:  # Σ|x − u| + Σu = 2·(Σmax(x, u) − Σx / 2)
-            self.table[-1] = centred.sum(axis=1) / -2
-        self.twos = np.full(n_features + 1, 2, dtype)
         self.samples_a_step = max(STEP_VALUES // max(n_rows, n_features), min(n_features, 64))
+        self.table = np.empty((n_features + metric.squared, n_rows), dtype)
+        self.fill(centred)
+
+    def fill(self, centred: np.ndarray) -> None:
+        precision = np.finfo(self.table.dtype)
+        self.error = (centred.shape[1] + 8) * float(precision.eps)
+        self.underflow = max(float(precision.tiny) * 2.0**20, 2.0**-400)
+        self.far, self.top_score = FAR, math.inf
+        if self.metric.squared:  # |x − u|² − |u|² = −2x·u + |x|², one matrix product
+            np.multiply(centred.T, -2, out=self.table[:-1])
+            self.table[-1] = self.lengths(centred)
+        else:
+            self.table[:] = centred.T
+
+    def rounded(self, centred: np.ndarray) -> np.ndarray:
+        if not self.metric.squared:
+            return centred.astype(self.table.dtype)
+        samples = np.empty((len(centred), len(self.table)), self.table.dtype)
+        samples[:, :-1], samples[:, -1] = centred, 1
+        return samples
+
+    def limit(self, kth_score: Any, length: Any) -> Any:
+        """The highest score that one of the k nearest rows can have."""
+        return kth_score + (self.error * (7 * abs(kth_score) + 24 * length) + self.underflow)
 
     def survivors(self, centred: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         """Ascending (sample, row) pairs that include each sample's k nearest rows."""
         lengths = self.lengths(centred)
-        near = lengths < FAR
+        near = lengths < self.far
         scores = self.scores(centred if near.all() else np.where(near[:, None], centred, 0))
-        limits = np.where(near, self.limit(self.kth_bound(scores, k), lengths), np.inf)
+        limits = np.where(near, self.limit(self.kth_bound(scores, k), lengths), self.top_score)
         kept = np.flatnonzero(scores <= limits.astype(scores.dtype)[:, None])
         samples, columns = np.divmod(kept, len(self.rows))
         return samples, self.rows[columns]
@@ -54,34 +69,24 @@ class Screen:
     def survivors_of_one(self, centred: np.ndarray, k: int) -> np.ndarray:
         """The rows of `survivors` for a batch of one, in half the NumPy calls."""
         length = self.lengths(centred).item()
-        if not length < FAR:
+        if not length < self.far:
             return self.rows
         scores = self.scores(centred)
-        return self.rows[
-            (scores[0] <= self.limit(self.kth_bound(scores, k).item(), length)).nonzero()
-        ]
+        limit = self.limit(self.kth_bound(scores, k).item(), length)
+        return self.rows[(scores[0] <= limit).nonzero()]
 
     def lengths(self, centred: np.ndarray) -> np.ndarray:
-        return np.add.reduce(centred * centred if self.metric.squared else np.abs(centred), axis=1)
-
-    def limit(self, kth_score: np.ndarray, length: np.ndarray) -> np.ndarray:
-        return kth_score + (self.error * (7 * abs(kth_score) + 24 * length) + self.underflow)
+        return self.reduce(centred * centred if self.metric.squared else np.abs(centred), axis=1)
 
     def scores(self, centred: np.ndarray) -> np.ndarray:
-        samples = np.empty((len(centred), len(self.table)), self.table.dtype)
-        samples[:, :-1] = centred
-        samples[:, -1] = 1 if self.metric.squared else -np.inf
+        samples = self.rounded(centred)
         if self.metric.squared:
             return samples @ self.table
         scores = np.empty((len(samples), len(self.rows)), samples.dtype)
-        step = max(1, STEP_VALUES // 8 // self.table.size)
+        step = max(1, STEP_VALUES // 4 // self.table.nbytes)  # so that the gaps stay in cache
         for start in range(0, len(samples), step):
-            part, out = samples[start : start + step, :, None], scores[start : start + step]
-            if self.metric.takes_max:
-                gaps = self.table[:-1] - part[:, :-1]
-                np.abs(gaps, out=gaps).max(axis=1, out=out)
-            else:
-                np.matmul(self.twos, np.maximum(self.table, part), out=out)
+            gaps = self.table - samples[start : start + step, :, None]
+            self.reduce(np.abs(gaps, out=gaps), 1, scores.dtype, scores[start : start + step])
         return scores
 
     @staticmethod
@@ -96,3 +101,26 @@ class Screen:
             best = scores.copy()
         best.partition(k - 1)
         return best[:, k - 1]
+
+
+class ShortScreen(Screen):
+    """Manhattan or Chebyshev scores in int16, at twice the speed of float32.
+
+    Each term is off by one step at most. The longest row is 10,000 steps long and the longest
+    sample 20,000, so that neither a score nor a limit overflows.
+    """
+
+    MAX_TERMS = 128
+
+    def fill(self, centred: np.ndarray) -> None:
+        longest = max(float(self.lengths(centred).max()), 0.5)
+        self.steps_a_unit = 10_000 / longest
+        self.far, self.top_score = 2 * longest, np.iinfo(np.int16).max
+        self.slack = 2 * (1 if self.metric.takes_max else centred.shape[1]) + 1
+        self.table[:] = self.rounded(centred).T
+
+    def rounded(self, centred: np.ndarray) -> np.ndarray:
+        return np.rint(centred * self.steps_a_unit).astype(np.int16)
+
+    def limit(self, kth_score: Any, length: Any) -> Any:
+        return kth_score + self.slack

@@ -25,7 +25,7 @@ class Search(Scan):
     def __init__(self, points: np.ndarray, metric: Metric) -> None:
         super().__init__(points, metric)
         n_rows, n_features = points.shape
-        scan_cost = n_rows * (0.35 if metric.squared else 0.25 * n_features + 0.2)
+        scan_cost = n_rows * (0.35 if metric.squared else 0.1 * n_features + 0.2)
         self._saving = scan_cost - _QUERY_A_CORNER * (2 + 2 ** min(n_features, 30))
         self._tree_debt = _IMPORT_SCIPY + _BUILD_A_ROW * n_rows
         self._built: tuple[int, np.ndarray, Any] | None = None
