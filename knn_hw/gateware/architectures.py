@@ -4,6 +4,7 @@ from ..fixed.reference import FixedModel
 from ..limits import MAX_HARDWARE_CLASSES, MAX_PORT_BITS, require_at_most
 from ..options import PARALLEL_ARCHITECTURES, Options
 from .core import CorePlan, port_widths
+from .indexed.plan import IndexedPlan
 from .scan import ScanPlan
 
 
@@ -24,4 +25,6 @@ def plan_core(fixed: FixedModel, options: Options) -> CorePlan:
         from .parallel import plan_parallel
 
         return plan_parallel(fixed, options, options.arch)
+    if options.arch == "indexed":
+        return IndexedPlan(fixed, options)
     return ScanPlan(fixed, options)

@@ -102,6 +102,15 @@ def make_case(seed, *, max_rows=12, max_features=4, n_samples=14, **fixed):
     return Case(model, chosen["format"], rows, [label + base for label in labels], samples)
 
 
+def engine_options(seed):
+    """Lanes and a DSP budget for a scan or an indexed core; tight budgets fold the rows."""
+    rng = random.Random(seed)
+    return {
+        "lanes": rng.choice([None, 1, 2, 3, 5]),
+        "max_dsp": rng.choice([None, None, 0, 1, 3, 8]),
+    }
+
+
 def drive(plan, samples, seed):
     """Answers of a clocked core under random stalls, after a reset in the middle of a sample.
 

@@ -1,32 +1,22 @@
-import random
-
 import numpy as np
 import pytest
 
 from knn_hw.tools.amaranth_sim import simulate
-from tests.gateware.cases import drive, make_case
+from tests.gateware.cases import drive, engine_options, make_case
 from tests.support import answers
-
-
-def scan_options(seed):
-    rng = random.Random(seed)
-    return {
-        "lanes": rng.choice([None, 1, 2, 3, 5]),
-        "max_dsp": rng.choice([None, None, 0, 1, 3, 8]),
-    }
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_matches_the_oracle_under_stalls_and_reset(seed):
     case = make_case(seed, max_features=6)
-    plan = case.design("scan", **scan_options(seed)).core
+    plan = case.design("scan", **engine_options(seed)).core
     assert drive(plan, case.samples, seed) == case.expected()
 
 
 @pytest.mark.parametrize("seed", range(100, 116))
 def test_back_to_back_timing_is_as_stated(seed):
     case = make_case(seed, max_rows=30, n_samples=6)
-    plan = case.design("scan", **scan_options(seed)).core
+    plan = case.design("scan", **engine_options(seed)).core
     run = simulate(plan, case.codes)
     assert answers(run) == case.expected()
     assert set(run.latencies) == {plan.timing.latency}

@@ -33,7 +33,7 @@ class RowEngine(wiring.Component):
     sample; `done` then pulses with the answer.
 
     With `watch_rank`, `watched[lane]` is the score at that rank of the lane's list so far,
-    under a top bit that is set while the rank is vacant.
+    under a top bit that is set while the rank is vacant or beyond the list.
     """
 
     def __init__(self, plan: EnginePlan, watch_rank: int | None = None) -> None:
@@ -54,7 +54,10 @@ class RowEngine(wiring.Component):
                 "cls": Out(widths["cls"]),
                 "votes": Out(widths["votes"]),
             }
-            | {name: Out(plan.score_span.width + 1) for name in watched}
+            | {
+                name: Out(plan.score_span.width + 1, init=1 << plan.score_span.width)
+                for name in watched
+            }
         )
         self.watched: list[Signal] = [getattr(self, name) for name in watched]
 

@@ -16,6 +16,8 @@ from .kernel import Feature, Kernel, exact_codes
 
 
 class GapKernel(Kernel):
+    scores_distances = True
+
     def __init__(
         self, fixed: FixedModel, features: Sequence[Feature], fold: int, dsp_bits: tuple[int, int]
     ) -> None:

@@ -48,6 +48,8 @@ class Kernel(ABC):
 
     #: Whether `prescale` does arithmetic.
     prescales = False
+    #: Whether a score is a true distance, and so never negative, or only ranks like one.
+    scores_distances = False
 
     def __init__(
         self, fixed: FixedModel, features: Sequence[Feature], fold: int, dsp_bits: tuple[int, int]

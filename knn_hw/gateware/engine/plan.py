@@ -1,6 +1,6 @@
 """The row engine's widths and latencies, worked out without building it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -89,7 +89,8 @@ class EnginePlan:
 
     @property
     def score_span(self) -> Span:
-        return self._scores[0].span
+        span = self._scores[0].span
+        return replace(span, lo=0) if self.kernel.scores_distances else span
 
     @property
     def lane_latency(self) -> int:

@@ -1,0 +1,129 @@
+"""Lower bounds on the distance from a sample to each block."""
+
+from typing import Any
+
+import numpy as np
+from amaranth.hdl import Module, Mux, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from ..answers import delayed
+from ..datapath import Datapath, Span, Term
+from ..multiply import Multipliers
+from ..rom import Column, Rom, rom_latency
+from .grid import Grid
+
+
+def box_distance(
+    path: Datapath, grid: Grid, cells: list[Term], lows: list[Term], highs: list[Term]
+) -> Term:
+    """The reduced distance, in cells, from a sample to a box; the result is in a register."""
+
+    def outside(below: Term, above: Term) -> Value:
+        """Whichever is not negative, or zero; capped."""
+        gap = Mux(below.value < 0, Mux(above.value < 0, 0, above.value), below.value).as_unsigned()
+        return Mux(gap[grid.largest_gap.bit_length() :].any(), grid.largest_gap, gap)
+
+    terms = []
+    for cell, low, high in zip(cells, lows, highs, strict=True):
+        sides = path.subtract(low, cell, "below"), path.subtract(cell, high, "above")
+        gap = path.operate("gap", Span(0, min(cell.span.hi, grid.largest_gap)), outside, *sides)
+        squares = Multipliers(path, dsp_bits=(0, 0), blocks=0)
+        terms += squares.square(gap) if grid.metric.squared else [gap]
+    result = path.reduce(terms, path.larger) if grid.metric.takes_max else path.total(terms)
+    return path.at(result, path.settled(result))
+
+
+class BoxPlan:
+    """Boxes in words of `lanes`, and the shape of the pipeline that tests them."""
+
+    def __init__(self, grid: Grid, low: np.ndarray, high: np.ndarray, lanes: int) -> None:
+        self.grid, self.low, self.high, self.lanes = grid, low, high, lanes
+        self.words = len(low) // lanes
+        self.word_bits = max(1, (self.words - 1).bit_length())
+        operands = ([Term(Signal(span.shape), span) for span in grid.spans] for _ in range(3))
+        trial = box_distance(Datapath(), grid, *operands)
+        self.distance_width = trial.span.width
+        self.lane_latency = trial.stage
+        #: From `start` to the first word's distances.
+        self.latency = 2 + rom_latency(self.words) + self.lane_latency
+
+
+class BoxLane(wiring.Component):
+    """One box a clock; `distance` comes `plan.lane_latency` cycles later."""
+
+    def __init__(self, plan: BoxPlan) -> None:
+        self.plan = plan
+        inputs = {
+            f"{kind}{axis}": In(span.shape)
+            for kind in ("cell", "low", "high")
+            for axis, span in enumerate(plan.grid.spans)
+        }
+        super().__init__(inputs | {"distance": Out(plan.distance_width)})
+        self.inputs: list[Signal] = [getattr(self, name) for name in inputs]
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        path, grid = Datapath(), self.plan.grid
+        axes = len(grid.spans)
+        operands = (list(map(Term, self.inputs[i * axes :], grid.spans)) for i in range(3))
+        m.d.comb += self.distance.eq(box_distance(path, grid, *operands).value)
+        path.install(m)
+        return m
+
+
+class BoxSweep(wiring.Component):
+    """After `start`, gives every word of boxes once, one a clock, with its distances.
+
+    Word `i XOR home` comes i-th: the home block's first, then its sibling subtree, and so on
+    outwards, so that near rows are met early and tighten the bound for the rest.
+    """
+
+    def __init__(self, plan: BoxPlan) -> None:
+        self.plan = plan
+        cells = {f"cell{axis}": In(span.shape) for axis, span in enumerate(plan.grid.spans)}
+        super().__init__(
+            {
+                "start": In(1),
+                "home": In(plan.word_bits),
+                **cells,
+                "valid": Out(1),
+                "final": Out(1),
+                "word": Out(plan.word_bits),
+                "distances": Out(plan.lanes * plan.distance_width),
+            }
+        )
+        self.cells: list[Signal] = [getattr(self, name) for name in cells]
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        plan, path = self.plan, Datapath()
+        sweeping, count = Signal(), Signal(plan.word_bits)
+        on_final = sweeping & (count == plan.words - 1)
+        m.d.sync += sweeping.eq(self.start | (sweeping & ~on_final))
+        with m.If(sweeping):
+            m.d.sync += count.eq(Mux(on_final, 0, count + 1))
+        address = Signal(plan.word_bits, reset_less=True)
+        m.d.sync += address.eq(count ^ self.home)
+
+        columns = [
+            Column(corners[lane :: plan.lanes, axis], span)
+            for lane in range(plan.lanes)
+            for corners in (plan.low, plan.high)
+            for axis, span in enumerate(plan.grid.spans)
+        ]
+        m.submodules.corners = rom = Rom(columns)
+        each = len(columns) // plan.lanes
+        for number in range(plan.lanes):
+            m.submodules[f"box_lane{number}"] = lane = BoxLane(plan)
+            sources = self.cells + rom.fields[number * each : (number + 1) * each]
+            m.d.comb += [port.eq(source) for port, source in zip(lane.inputs, sources, strict=True)]
+            m.d.comb += self.distances.word_select(number, plan.distance_width).eq(lane.distance)
+        m.d.comb += [
+            rom.address.eq(address),
+            self.word.eq(path.at(Term.of(address), plan.latency - 2).value),
+            self.valid.eq(delayed(m, sweeping, plan.latency - 1, "valid")),
+            self.final.eq(delayed(m, on_final, plan.latency - 1, "final")),
+        ]
+        path.install(m)
+        return m
