@@ -1,0 +1,5 @@
+"""The fully parallel designs: every row is measured at once, with or without registers."""
+
+from .plan import ParallelPlan, plan_parallel, rough_lut4
+
+__all__ = ["ParallelPlan", "plan_parallel", "rough_lut4"]

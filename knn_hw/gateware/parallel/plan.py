@@ -1,0 +1,163 @@
+"""Choosing the steps of a parallel design: scores, then votes, then the winner."""
+
+import math
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+from amaranth.hdl import Shape, Signal, Value
+
+from ...fixed.reference import FixedModel
+from ...limits import require_at_most
+from ...options import Options
+from ..answers import AnswerQueue
+from ..core import Core, Timing
+from ..datapath import Term
+from .argmax import argmax
+from .chains import Chains
+from .cores import CombinationalCore, PipelinedCore
+from .distances import Distances
+from .linear import LinearScores
+from .network import selection_network
+from .ranking import rank_across_classes, rank_all_pairs
+from .selection import select_and_count
+from .shift_add import EuclideanScores, ManhattanScores
+from .stage import Step
+
+MAX_PARALLEL_ROWS = 512
+MAX_PARALLEL_VALUES = 4096
+MAX_SQUARES_ROWS = 200
+
+_STAGE_DELAY = 2.0  # two adders, or a comparator and its multiplexers
+_RANKINGS = {
+    "all-pairs": rank_all_pairs,
+    "across-classes": rank_across_classes,
+    "network": select_and_count,
+}
+
+
+def plan_parallel(fixed: FixedModel, options: Options, arch: str) -> "ParallelPlan":
+    model = fixed.model
+    fix = "use --arch scan"
+    require_at_most(model.n_rows, MAX_PARALLEL_ROWS, "rows in a parallel design", fix)
+    require_at_most(
+        model.rows.size, MAX_PARALLEL_VALUES, "values (rows × features) in a parallel design", fix
+    )
+    if options.datapath == "squares":
+        what = "rows with --datapath squares"
+        require_at_most(model.n_rows, MAX_SQUARES_ROWS, what, f"drop that option, or {fix}")
+    return ParallelPlan(fixed, options, arch)
+
+
+def rough_lut4(fixed: FixedModel) -> float:
+    model = fixed.model
+    if model.n_rows > MAX_PARALLEL_ROWS or model.rows.size > MAX_PARALLEL_VALUES:
+        return math.inf
+    return model.n_rows * (model.n_features + 8) * (fixed.format.width + 10)
+
+
+class ParallelPlan:
+    """A `CorePlan` for `combinational` and `pipelined`, which differ only in `stage_delay`."""
+
+    def __init__(self, fixed: FixedModel, options: Options, arch: str) -> None:
+        self.fixed, self.options, self.arch = fixed, options, arch
+        self.datapath = options.datapath or "shift-add"
+        self.stage_delay = _STAGE_DELAY if arch == "pipelined" else math.inf
+        self.k = fixed.model.voters
+        kept = _rows_that_can_vote(fixed)
+        self.rows: list[list[int]] = fixed.codes[kept].tolist()
+        self.scoring, tie_order = self._choose_scoring()
+        self.slots: list[int] = fixed.model.classes.row_slots[kept][list(tie_order)].tolist()
+
+    @cached_property
+    def ranking(self) -> str:
+        """How the votes are found: a key of `_RANKINGS`, or "none" where they never change."""
+        sizes = Counter(self.slots).values()
+        n = len(self.slots)
+        if len(sizes) == 1 or n == self.k:
+            return "none"
+        if self.datapath == "squares":
+            return "all-pairs"
+        comparators = (n * n - sum(size * size for size in sizes)) // 2
+        exchanges, _ = selection_network(n, self.k)
+        network = sum(1 + step.keeps_low + step.keeps_high for step in exchanges)
+        return "across-classes" if comparators <= network else "network"
+
+    @cached_property
+    def steps(self) -> list[tuple[str, str, Step]]:
+        """Each stage's name, the name of what it gives, and its arithmetic."""
+        if self.ranking == "none":
+            return []
+        cls_values = self.fixed.model.cls_values[sorted(set(self.slots))].tolist()
+        return [
+            ("scores", "score", self.scoring),
+            ("ranking", "tally", partial(_RANKINGS[self.ranking], slots=self.slots, k=self.k)),
+            ("argmax", "answer", partial(argmax, cls_values=cls_values)),
+        ]
+
+    def entering(self, features: Sequence[Value]) -> list[Term]:
+        """What the first step takes; with no steps, the one answer that there is."""
+        if not self.steps:
+            answer = self.fixed.predict_codes(self.fixed.codes[:1])
+            return [Term.constant(int(answer.cls[0])), Term.constant(int(answer.votes[0]))]
+        # A whole stage is left to whatever drives `u`, so a pipeline starts with a register.
+        delay = self.stage_delay if self.arch == "pipelined" else 0.0
+        return [replace(Term.of(feature), delay=delay) for feature in features]
+
+    @cached_property
+    def depth(self) -> int:
+        """The registers between `u` and the answer, found by building the steps once."""
+        format, path = self.fixed.format, Chains(self.stage_delay)
+        terms = self.entering([Signal(Shape(format.width, format.signed)) for _ in self.rows[0]])
+        for _, _, step in self.steps:
+            terms = step(path, terms)
+        return path.settled(*terms)
+
+    @cached_property
+    def timing(self) -> Timing:
+        if self.arch == "combinational":
+            return Timing.constant(0, 0)
+        return Timing.constant(self.depth + AnswerQueue.LATENCY, 1)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {"datapath": self.datapath, "ranking": self.ranking, "dsp": self._dsp()}
+
+    def component(self) -> Core:
+        return PipelinedCore(self) if self.arch == "pipelined" else CombinationalCore(self)
+
+    def _choose_scoring(self) -> tuple[Step, Sequence[int]]:
+        """The step that scores the rows, and the rows in the order of its scores."""
+        options, metric, gains = self.options, self.fixed.model.metric, self.fixed.gains
+        in_order = range(len(self.rows))
+        if self.datapath == "shift-add" and metric.squared:
+            linear = LinearScores.of(self.rows, gains)
+            return EuclideanScores(linear), linear.tie_order
+        if self.datapath == "shift-add" and not metric.takes_max:
+            return ManhattanScores(self.rows, gains), in_order
+        budgets = [options.max_dsp, options.chip.dsp if options.device else sys.maxsize]
+        max_dsp = min(budget for budget in budgets if budget is not None)
+        distances = Distances(
+            self.rows, gains, metric, dsp_bits=options.chip.dsp_bits, max_dsp=max_dsp
+        )
+        return distances, in_order
+
+    def _dsp(self) -> int:
+        if not isinstance(self.scoring, Distances):
+            return 0
+        _ = self.depth  # building the steps counts the blocks
+        return self.scoring.dsp
+
+
+def _rows_that_can_vote(fixed: FixedModel) -> list[int]:
+    """A row with k copies of itself before it is never a neighbour."""
+    seen: Counter[tuple[int, ...]] = Counter()
+    kept = []
+    for row, codes in enumerate(map(tuple, fixed.codes.tolist())):
+        seen[codes] += 1
+        if seen[codes] <= fixed.model.voters:
+            kept.append(row)
+    return kept
