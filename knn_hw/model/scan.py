@@ -50,7 +50,7 @@ class Scan:
             found = self.measure(samples, self.points[rows])
             best = found.argsort(kind="stable")[None, :k]
             return found[best], rows[best]
-        distances = np.empty((len(samples), k), dtype=self.distance_type)
+        distances: np.ndarray = np.empty((len(samples), k), dtype=self.distance_type)
         nearest = np.empty((len(samples), k), dtype=np.intp)
         for part, owners, rows in self.candidates(samples, k):
             distances[part], nearest[part] = self._best(samples[part], owners, rows, k)

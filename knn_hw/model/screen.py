@@ -86,7 +86,7 @@ class Screen:
         step = max(1, STEP_VALUES // 4 // self.table.nbytes)  # so that the gaps stay in cache
         for start in range(0, len(samples), step):
             gaps = self.table - samples[start : start + step, :, None]
-            self.reduce(np.abs(gaps, out=gaps), 1, scores.dtype, scores[start : start + step])
+            self.reduce(np.abs(gaps, out=gaps), 1, scores.dtype, out=scores[start : start + step])
         return scores
 
     @staticmethod
