@@ -24,7 +24,7 @@ _PORT = re.compile(
     r"clk|rst|u|cls|votes|(u|out)_(valid|ready)|aclk|aresetn"
     r"|[sm]_axis_t(data|valid|ready|last)"
     r"|s_axi_(a[rw](addr|prot)|[rw]data|wstrb|[br]resp|(a[rw]|[brw])(valid|ready))"
-    r"|wb_(cyc|stb|we|adr|sel|dat_[io]|ack)"
+    r"|wb_(cyc|stb|we|adr|sel|dat)_i|wb_(dat|ack)_o"
 )
 _WINDOWS_DEVICE = re.compile(r"aux|con|nul|prn|(com|lpt)\d")
 

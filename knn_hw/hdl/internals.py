@@ -1,7 +1,9 @@
 """Every use of Amaranth's private interfaces, so that a new release touches this file alone."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from amaranth.hdl import Const, Fragment, MemoryData, Shape, Signal, Value
@@ -86,3 +88,29 @@ def lowering_ports(component: wiring.Component) -> dict[str, tuple[Signal, PortD
         name: (signal, PortDirection.Input if is_input else PortDirection.Output)
         for name, signal, is_input in port_signals(component)
     }
+
+
+def member_names(fragment: Fragment) -> dict[int, str]:
+    """The port names, by the `id` of their signals, of the component behind `fragment`."""
+    components = (origin for origin in fragment.origins or () if hasattr(origin, "signature"))
+    return {
+        id(signal): name
+        for component in islice(components, 1)
+        for name, signal, _is_input in port_signals(component)
+    } or {
+        # The FIFOs of Amaranth's library keep their ports as plain attributes.
+        id(value): name
+        for origin in islice(fragment.origins or (), 1)
+        for name, value in vars(origin).items()
+        if isinstance(value, Signal)
+    }
+
+
+def state_names(signal: Signal) -> dict[int, str]:
+    """The states by number, if `signal` is the register of an `FSM`."""
+    names: dict[int, str] = {}
+    if signal.name.endswith("_state") and callable(signal.decoder):
+        with suppress(KeyError):
+            for number in range(1 << len(signal)):
+                names[number] = signal.decoder(number).rpartition("/")[0]
+    return names

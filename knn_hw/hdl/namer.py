@@ -28,3 +28,17 @@ class Namer:
             name = f"{stem}_{self._repeats[stem]}"
         self._taken.add(name.lower())
         return name
+
+
+class ModuleNames:
+    """Names for the submodules of `top`: `lane3` is an instance of `top_lane`."""
+
+    #: What follows the top's name in the units of the packages and the testbench.
+    _SUFFIXES = ("pkg", "support", "tb", "check", "driver")
+
+    def __init__(self, top: str) -> None:
+        self._top = top
+        self._namer = Namer(f"{top}_{suffix}" for suffix in self._SUFFIXES)
+
+    def claim(self, instance: str) -> str:
+        return self._namer.claim(f"{self._top}_{instance.rstrip('0123456789_$') or 'unit'}")

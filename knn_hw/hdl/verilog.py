@@ -15,7 +15,7 @@ from amaranth.lib import wiring
 
 from ..tools.process import run
 from . import internals
-from .namer import Namer
+from .namer import ModuleNames, Namer
 from .tables import table_lines
 
 # Without `-nomux` every process becomes continuous assignments: `always @*` can stay X from time 0.
@@ -34,7 +34,10 @@ _RTLIL_CLUTTER = re.compile(
     r"|^ *connect \\\S*[.\[]\S* .*\n",
     re.M,
 )
-_MODULE = re.compile(r"^module (\\\S+ |\w+) ?\((.*?)\);\n(.*?)^endmodule", re.M | re.S)
+_MODULE = re.compile(r"^module (\\\S+ |\w+) ?\(.*?\);\n(.*?)^endmodule", re.M | re.S)
+_PORT = re.compile(
+    r"^  ((?:\(\*.*\n  )*)(input|output) .*\n  (\w+ (?:signed )?(?:\[\S+ )?(\w+).*);\n", re.M
+)
 _ESCAPED = re.compile(r"\\(\S+) ")
 _CLUTTER = re.compile(r"^ *\(\* (?:init|full_case) = .* \*\)\n|\(\* full_case = \S+ \*\) ", re.M)
 _FUNCTION = re.compile(r"^  function .*?^  endfunction", re.M | re.S)
@@ -45,6 +48,8 @@ _STAND_IN = re.compile(
     r"  initial begin\n(?:    .*\n)*  end\n",
     re.M,
 )
+# Block RAM's output register has no power-on value, and an X there would spread.
+_CLEARED_IN_SIMULATION = r"\g<0>`ifndef SYNTHESIS\n  initial \1 = 0;\n`endif\n"
 _READ_REGISTER = re.compile(r"^  reg (?:\[\d+:0\] )?(_\d+_);\n", re.M)
 
 
@@ -95,10 +100,9 @@ class _Modules:
         # The arguments of Yosys's multiplexer functions would hide signals named a, b or s.
         raw = _FUNCTION.sub(lambda text: re.sub(r"(?<!')\b[abs]\b", r"_\g<0>_", text[0]), raw)
         self._memories = memories
-        self._module_names = Namer([top, *(f"{top}_{part}" for part in SUFFIXES)])
+        self._module_names = ModuleNames(top)
         self._raw = {
-            match[1].strip("\\ "): (match[2], _CLUTTER.sub("", match[3]))
-            for match in _MODULE.finditer(raw)
+            path.strip("\\ "): _CLUTTER.sub("", body) for path, body in _MODULE.findall(raw)
         }
         # One mapping for the whole file keeps a port's name the same inside and outside.
         plain = set(re.findall(r"(?<![\\\w$.'])[A-Za-z]\w*|(?<= \.)\w+", raw))
@@ -119,19 +123,16 @@ class _Modules:
             old = match[1]
             return self._define(old) if old in self._raw else self._plain[old]
 
-        header, body = (
-            re.sub(rf"(?<![\w']){self._top}\b", self._top_as_signal, _ESCAPED.sub(rename, text))
-            for text in self._raw[path]
-        )
-        ports = header.split(", ")
-        if path == self._top:
-            ports.sort(key=self._port_order.index)
-        body = _READ_REGISTER.sub(
-            r"\g<0>`ifndef SYNTHESIS\n  initial \1 = 0;\n`endif\n", _without_copies(body)
-        )
-        text = f"({', '.join(ports)});\n{_STAND_IN.sub(self._table, body)}endmodule"
+        body = _ESCAPED.sub(rename, self._raw[path])
+        body = _without_copies(re.sub(rf"(?<![\w'`]){self._top}\b", self._top_as_signal, body))
+        ports = {port[4]: f"  {port[1]}{port[2]} {port[3]}" for port in _PORT.finditer(body)}
+        order = sorted(ports, key=self._port_order.index) if path == self._top else ports
+        header = ",\n".join(ports[port] for port in order)
+        body = _READ_REGISTER.sub(_CLEARED_IN_SIMULATION, _PORT.sub("", body))
+        text = f" (\n{header}\n);\n{_STAND_IN.sub(self._table, body)}endmodule"
         if path == self._top or text not in self._shared:
-            name = path if path == self._top else self._module_names.claim(path)
+            instance = path.rpartition(".")[2]
+            name = path if path == self._top else self._module_names.claim(instance)
             self._shared[text] = name
             self.texts.append(f"module {name}{text}")
         return self._shared[text]
@@ -141,10 +142,6 @@ class _Modules:
         lines = table_lines(match[3], memory.width, memory.words, Namer(self._taken))
         filling = "".join(f"  {line}\n" for line in lines)
         return f"{match[2]} [0:{len(memory.words) - 1}];\n{filling}"
-
-
-#: What follows NAME in the units of the package and the testbench.
-SUFFIXES = ("pkg", "tb", "check", "driver")
 
 
 def _without_copies(body: str) -> str:
