@@ -69,7 +69,7 @@ class Design:
         if on == "float":
             return self.model.predict(raw)
         if on == "fixed":
-            return self.fixed.predict(raw)
+            return self.fixed.predict_codes(self.fixed.format.encode(raw))
         if on == "amaranth":
             from .tools.amaranth_sim import simulate
 

@@ -2,11 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..errors import InputError
 from ..limits import MAX_FORMAT_BITS
+
+_FLOAT_BITS = 53
 
 
 @dataclass(frozen=True)
@@ -56,15 +59,19 @@ class Format:
 
     def saturates(self, values: np.ndarray) -> np.ndarray:
         """Which values round to a code beyond the format's ends."""
-        rounded = self._rounded(values)
+        with np.errstate(over="ignore"):
+            rounded = np.rint(values * 2.0**self.fraction_bits)
         return (rounded < self.min_code) | (rounded >= float(self.max_code + 1))
 
     def encode(self, values: np.ndarray) -> np.ndarray:
         """`rint(values · 2^n)` as int64, saturating at the format's ends."""
-        rounded = np.maximum(self._rounded(values), self.min_code)
-        # Above 53 bits a float cannot hold `max_code`, so that end is set as an integer.
-        over = rounded >= float(self.max_code + 1)
-        return np.where(over, self.max_code, np.where(over, 0, rounded).astype(np.int64))
+        low, high = self._float_ends
+        values = np.asarray(values, dtype=np.float64)
+        scaled = np.minimum(np.maximum(values, low), high) * 2.0**self.fraction_bits
+        codes = np.rint(scaled).astype(np.int64)
+        if self.width > _FLOAT_BITS:
+            return np.where(values > high, self.max_code, codes)
+        return codes
 
     def decode(self, codes: np.ndarray) -> np.ndarray:
         return np.asarray(codes, dtype=np.float64) * self.step
@@ -74,6 +81,8 @@ class Format:
         mask = (1 << self.width) - 1
         return sum((code & mask) << (j * self.width) for j, code in enumerate(codes.tolist()))
 
-    def _rounded(self, values: np.ndarray) -> np.ndarray:
-        with np.errstate(over="ignore"):
-            return np.rint(np.ldexp(np.asarray(values, dtype=np.float64), self.fraction_bits))
+    @cached_property
+    def _float_ends(self) -> tuple[float, float]:
+        """The least and the greatest float in range; `max_code` itself may not be one."""
+        spare = max(0, self.max_code.bit_length() - _FLOAT_BITS)
+        return self.min_code * self.step, (self.max_code >> spare << spare) * self.step

@@ -56,9 +56,15 @@ def _cuts(span: Span, bits: int, signed_product: bool) -> tuple[int, ...]:
 
 
 class Multipliers:
-    """Multiplies in a datapath. Each result is a list of terms for the caller's adder tree."""
+    """Multiplies in a datapath. Each result is a list of terms for the caller's adder tree.
 
-    def __init__(self, path: Datapath, dsp_bits: tuple[int, int], blocks: int) -> None:
+    Where the blocks lie `far` from their logic, each gets a register of its own on either side.
+    """
+
+    def __init__(
+        self, path: Datapath, dsp_bits: tuple[int, int], blocks: int, *, far: bool = False
+    ) -> None:
+        self.far = far
         self.path = path
         self.dsp_bits = dsp_bits
         self.blocks_left = blocks
@@ -99,7 +105,10 @@ class Multipliers:
             return self._square_in_logic(a) if a is b else self._in_logic(a, b)
         self.blocks_left -= 1
         span = abs(a.span) * abs(a.span) if a is b else a.span * b.span
-        return [self.path.operate("product", span, lambda a, b: a.value * b.value, a, b)]
+        if self.far:
+            a, b = (self.path.at(term, max(a.stage, b.stage) + 1) for term in (a, b))
+        product = self.path.operate("product", span, lambda a, b: a.value * b.value, a, b)
+        return [self.path.at(product, product.stage + 2) if self.far else product]
 
     def _in_logic(self, a: Term, b: Term) -> list[Term]:
         """One gated copy of the wider operand for each bit of the narrower."""

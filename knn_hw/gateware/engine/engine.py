@@ -85,14 +85,7 @@ class RowEngine(wiring.Component):
         )
         for number, dsp in enumerate(plan.lane_dsp):
             bias, tag, present = facts[number]
-            m.submodules[f"lane{number}"] = lane = Lane(
-                plan.kernel,
-                dsp,
-                sample_spans=plan.feed.spans,
-                bias_span=plan.bias.span,
-                score_span=plan.score_span,
-                latency=plan.lane_latency,
-            )
+            m.submodules[f"lane{number}"] = lane = Lane(plan, dsp)
             ports = [*lane.sample, *lane.stored, lane.bias, lane.first_phase]
             sources = [*sample, *stored[number], bias, first_phase]
             m.d.comb += [port.eq(term.value) for port, term in zip(ports, sources, strict=True)]

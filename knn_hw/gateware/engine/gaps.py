@@ -48,8 +48,8 @@ class GapKernel(Kernel):
 
     def _sample_span(self, slot: int, feature: Feature) -> Span:
         origin, format = self._origin(slot, feature), self.fixed.format
-        ends = (feature.gain * (end - origin) for end in (format.min_code, format.max_code))
-        return Span.between(*ends, feature.gain)  # type: ignore[call-arg]
+        moved = Span(format.min_code - origin, format.max_code - origin)
+        return moved * Term.constant(feature.gain).span
 
     def stored(self, slot: int, feature: Feature) -> np.ndarray:
         origin = self._origin(slot, feature)

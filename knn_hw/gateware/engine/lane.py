@@ -1,6 +1,6 @@
 """One lane: a row's stored values and the sample in, the row's score out."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import wiring
@@ -10,18 +10,20 @@ from ..datapath import Datapath, Span, Term, less
 from ..multiply import Multipliers
 from .kernel import Kernel
 
+if TYPE_CHECKING:
+    from .plan import EnginePlan
+
 
 def score(
-    path: Datapath,
+    multipliers: Multipliers,
     kernel: Kernel,
-    dsp: int,
     sample: list[Term],
     stored: list[Term],
     bias: Term,
     first_phase: Term,
 ) -> Term:
     """The score of a row, in a register; a folded row's is whole after its last phase."""
-    terms = kernel.terms(Multipliers(path, kernel.dsp_bits, dsp), sample, stored)
+    path, terms = multipliers.path, kernel.terms(multipliers, sample, stored)
     takes_max = kernel.fixed.model.metric.takes_max
     if kernel.fold == 1:
         terms.append(bias)
@@ -48,43 +50,32 @@ def ordered_bits(value: Value, span: Span) -> Value:
 class Lane(wiring.Component):
     """Scores a row a clock, or one every `kernel.fold` clocks, with no stall.
 
-    `score` is unsigned, lower is nearer, and it comes `latency` cycles after the row's last
-    phase. The first `dsp` multiplier tiles are DSP blocks, and any others are logic.
+    `score` is unsigned, lower is nearer, and it comes `plan.lane_latency` cycles after the row's
+    last phase. The first `dsp` multiplier tiles are DSP blocks, and any others are logic.
     """
 
-    def __init__(
-        self,
-        kernel: Kernel,
-        dsp: int,
-        *,
-        sample_spans: list[Span],
-        bias_span: Span,
-        score_span: Span,
-        latency: int,
-    ) -> None:
-        self.kernel, self.dsp, self.latency = kernel, dsp, latency
-        self.sample_spans, self.bias_span, self.score_span = sample_spans, bias_span, score_span
-        sample = {f"sample{s}": In(span.shape) for s, span in enumerate(sample_spans)}
-        stored = {f"stored{s}": In(span.shape) for s, span in enumerate(kernel.stored_spans)}
-        others = {"bias": In(bias_span.shape), "first_phase": In(1), "score": Out(score_span.width)}
-        super().__init__(sample | stored | others)
+    def __init__(self, plan: "EnginePlan", dsp: int) -> None:
+        self.plan, self.dsp = plan, dsp
+        sample = {f"sample{s}": In(span.shape) for s, span in enumerate(plan.feed.spans)}
+        stored = {f"stored{s}": In(span.shape) for s, span in enumerate(plan.kernel.stored_spans)}
+        others = {"bias": In(plan.bias.span.shape), "first_phase": In(1)}
+        super().__init__(sample | stored | others | {"score": Out(plan.score_span.width)})
         self.sample: list[Signal] = [getattr(self, name) for name in sample]
         self.stored: list[Signal] = [getattr(self, name) for name in stored]
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        path = Datapath()
+        plan, path, span = self.plan, Datapath(), self.plan.score_span
         result = score(
-            path,
-            self.kernel,
-            self.dsp,
-            list(map(Term, self.sample, self.sample_spans)),
-            list(map(Term, self.stored, self.kernel.stored_spans)),
-            Term(self.bias, self.bias_span),
+            plan.multipliers(path, self.dsp),
+            plan.kernel,
+            list(map(Term, self.sample, plan.feed.spans)),
+            list(map(Term, self.stored, plan.kernel.stored_spans)),
+            Term(self.bias, plan.bias.span),
             Term.of(self.first_phase),
         )
-        exact = Signal(self.score_span.shape)
-        m.d.comb += exact.eq(path.at(result, self.latency).at_shift(self.score_span.shift))
-        m.d.comb += self.score.eq(ordered_bits(exact, self.score_span))
+        exact = Signal(span.shape)
+        m.d.comb += exact.eq(path.at(result, plan.lane_latency).at_shift(span.shift))
+        m.d.comb += self.score.eq(ordered_bits(exact, span))
         path.install(m)
         return m

@@ -10,7 +10,7 @@ from amaranth.hdl import Signal, Value
 from ..answers import AnswerQueue
 from ..core import port_widths
 from ..datapath import Datapath, Span, Term
-from ..multiply import times_constant
+from ..multiply import Multipliers, times_constant
 from ..rom import Column, rom_latency
 from ..vote import Vote
 from .feed import conditioned, hold_registers, prescaled
@@ -19,6 +19,8 @@ from .merge import merge_cycles
 from .sizing import Sizing
 
 NO_ROW = -1
+
+_DSP_THAT_SPAN_A_CHIP = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,8 @@ class EnginePlan:
         self.voters = self.fixed.model.voters
         self.list_depth = min(self.voters, self.words)
         self.row_bits = 0 if in_row_order else (self.fixed.model.n_rows - 1).bit_length()
+        #: Blocks stand in fixed rows, so with this many the wires to them need cycles of their own.
+        self.spans_chip = self.dsp >= _DSP_THAT_SPAN_A_CHIP
         share, extra = divmod(self.dsp, self.lanes)
         self.lane_dsp = [share + (lane < extra) for lane in range(self.lanes)]
 
@@ -57,7 +61,10 @@ class EnginePlan:
 
     @property
     def rom_latency(self) -> int:
-        return rom_latency(self.words * self.fold)
+        return rom_latency(self.words * self.fold) + self.spans_chip
+
+    def multipliers(self, path: Datapath, dsp: int) -> Multipliers:
+        return Multipliers(path, self.kernel.dsp_bits, dsp, far=self.spans_chip)
 
     def step_address(self, path: Datapath, word: Value, phase: Value) -> Term:
         """Where the stored values of one phase of a word are."""
@@ -85,7 +92,8 @@ class EnginePlan:
         sample, stored = (list(map(blank, s)) for s in (self.feed.spans, self.kernel.stored_spans))
         others = blank(self.bias.span), blank(Span(0, 1))
         shares = sorted(set(self.lane_dsp), reverse=True)
-        return [score(Datapath(), self.kernel, dsp, sample, stored, *others) for dsp in shares]
+        trials = (self.multipliers(Datapath(), dsp) for dsp in shares)
+        return [score(trial, self.kernel, sample, stored, *others) for trial in trials]
 
     @property
     def score_span(self) -> Span:
