@@ -36,7 +36,11 @@ class Distances:
             difference = path.subtract(scaled, Term.constant(point))
             if not self.metric.squared:
                 return path.magnitude(difference)
-            return path.total(multipliers.square(difference), "squared")
+            blocks_left = multipliers.blocks_left
+            pieces = multipliers.square(path.at(difference, path.settled(difference)))
+            if multipliers.blocks_left < blocks_left:  # a DSP block needs a stage to itself
+                pieces = [path.at(piece, path.settled(piece)) for piece in pieces]
+            return path.total(pieces, "squared")
 
         parts: list[list[Term]] = [[] for _ in self.rows]
         columns = zip(*self.rows, strict=True)

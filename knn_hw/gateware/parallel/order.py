@@ -1,32 +1,30 @@
 """Comparing and counting: what the rankings, the selection network and the argmax are made of."""
 
 from collections.abc import Sequence
+from functools import partial, reduce
+from operator import add
 
 from amaranth.hdl import Mux, Value
 
 from ..datapath import Span, Term, less
 from .chains import Chains
 
-_FLAGS_A_LUT = 4
+_LUT_INPUTS = 4
 
 
 def below(path: Chains, a: Term, b: Term, name: str = "below") -> Term:
     """The flag `a < b`: a constant where the ranges decide it."""
     shift = Span.union([a.span, b.span]).shift
     first, second = a.span.at_shift(shift), b.span.at_shift(shift)
-    if a is b or first.lo >= second.hi or first.hi < second.lo:
+    same = a.value is b.value and a.span == b.span
+    if same or first.lo >= second.hi or first.hi < second.lo:
         return Term.constant(int(first.hi < second.lo))
 
     def build(a: Term, b: Term) -> Value:
         x, y = a.at_shift(shift), b.at_shift(shift)
-        return x < y if max(first.width, second.width) <= _FLAGS_A_LUT else less(x, y)
+        return x < y if max(first.width, second.width) <= _LUT_INPUTS else less(x, y)
 
     return path.operate(name, Span(0, 1), build, a, b)
-
-
-def negated(path: Chains, flag: Term) -> Term:
-    span = Span(1 - flag.span.hi, 1 - flag.span.lo)
-    return path.operate("inverse", span, lambda flag: ~flag.value, flag, delay=0.0)
 
 
 def choose(path: Chains, flag: Term, yes: Term, no: Term, name: str) -> Term:
@@ -40,18 +38,17 @@ def choose(path: Chains, flag: Term, yes: Term, no: Term, name: str) -> Term:
     return path.operate(name, span, build, flag, yes, no)
 
 
-def count(path: Chains, flags: Sequence[Term], name: str = "count") -> Term:
-    """How many of `flags` are set."""
-    open_flags = [flag for flag in flags if flag.span.lo != flag.span.hi]
-    parts = [Term.constant(sum(flag.span.lo for flag in flags))]
-
-    def build(first: Term, *others: Term) -> Value:
-        return sum((flag.value for flag in others), first.value)
-
-    for start in range(0, len(open_flags), _FLAGS_A_LUT):
-        group = open_flags[start : start + _FLAGS_A_LUT]
-        several = len(group) > 1
-        parts.append(
-            path.operate(name, Span(0, len(group)), build, *group) if several else group[0]
-        )
+def count(path: Chains, name: str, high: Sequence[Term], low: Sequence[Term] = ()) -> Term:
+    """How many of the flags `high` are set, plus how many of the flags `low` are clear."""
+    flags = [(flag, 1) for flag in high] + [(flag, 0) for flag in low]
+    parts = [Term.constant(sum(flag.span == Span(level, level) for flag, level in flags))]
+    varying = [(flag, level) for flag, level in flags if flag.span.lo != flag.span.hi]
+    for start in range(0, len(varying), _LUT_INPUTS):
+        group, levels = zip(*varying[start : start + _LUT_INPUTS], strict=True)
+        parts.append(path.operate(name, Span(0, len(group)), partial(_tally, levels), *group))
     return path.total(parts, name)
+
+
+def _tally(levels: Sequence[int], *flags: Term) -> Value:
+    bits = (f.value if level else ~f.value for f, level in zip(flags, levels, strict=True))
+    return reduce(add, bits)

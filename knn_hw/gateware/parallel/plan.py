@@ -52,13 +52,6 @@ def plan_parallel(fixed: FixedModel, options: Options, arch: str) -> "ParallelPl
     return ParallelPlan(fixed, options, arch)
 
 
-def rough_lut4(fixed: FixedModel) -> float:
-    model = fixed.model
-    if model.n_rows > MAX_PARALLEL_ROWS or model.rows.size > MAX_PARALLEL_VALUES:
-        return math.inf
-    return model.n_rows * (model.n_features + 8) * (fixed.format.width + 10)
-
-
 class ParallelPlan:
     """A `CorePlan` for `combinational` and `pipelined`, which differ only in `stage_delay`."""
 
@@ -75,16 +68,22 @@ class ParallelPlan:
     @cached_property
     def ranking(self) -> str:
         """How the votes are found: a key of `_RANKINGS`, or "none" where they never change."""
-        sizes = Counter(self.slots).values()
-        n = len(self.slots)
-        if len(sizes) == 1 or n == self.k:
+        if len(set(self.slots)) == 1 or len(self.slots) == self.k:
             return "none"
         if self.datapath == "squares":
             return "all-pairs"
-        comparators = (n * n - sum(size * size for size in sizes)) // 2
+        return min(self.ranking_costs, key=self.ranking_costs.__getitem__)
+
+    @cached_property
+    def ranking_costs(self) -> dict[str, int]:
+        """Comparators plus multiplexers, each of which takes one LUT4 for each bit of a score."""
+        n = len(self.slots)
+        same_class = sum(size * size for size in Counter(self.slots).values())
         exchanges, _ = selection_network(n, self.k)
-        network = sum(1 + step.keeps_low + step.keeps_high for step in exchanges)
-        return "across-classes" if comparators <= network else "network"
+        return {
+            "across-classes": (n * n - same_class) // 2,
+            "network": sum(1 + step.keeps_low + step.keeps_high for step in exchanges),
+        }
 
     @cached_property
     def steps(self) -> list[tuple[str, str, Step]]:

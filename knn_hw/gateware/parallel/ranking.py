@@ -9,19 +9,19 @@ from functools import cache
 
 from ..datapath import Term
 from .chains import Chains
-from .order import below, count, negated
+from .order import below, count
 
 
 def rank_all_pairs(
     path: Chains, scores: Sequence[Term], *, slots: Sequence[int], k: int
 ) -> list[Term]:
     """A row votes if fewer than k rows are nearer."""
-    nearer = _comparators(path, scores)
+    nearer = _nearer_counter(path, scores)
     rows = range(len(scores))
-    ranks = [count(path, [nearer(j, i) for j in rows if j != i], "rank") for i in rows]
+    ranks = [nearer(i, rows, "rank") for i in rows]
     voting = [below(path, rank, Term.constant(k), "voting") for rank in ranks]
     return [
-        count(path, [voting[i] for i in rows if slots[i] == slot], "votes")
+        count(path, "votes", [voting[i] for i in rows if slots[i] == slot])
         for slot in sorted(set(slots))
     ]
 
@@ -35,27 +35,34 @@ def rank_across_classes(
     nearer rows of other classes. A nearer row never has more rivals than a farther one, so that
     holds just when any t rows of the class have so few.
     """
-    nearer = _comparators(path, scores)
+    nearer = _nearer_counter(path, scores)
     votes = []
     for slot in sorted(set(slots)):
         own = [i for i, other in enumerate(slots) if other == slot]
         others = [i for i, other in enumerate(slots) if other != slot]
-        rivals = [count(path, [nearer(j, i) for j in others], "rivals") for i in own]
+        rivals = [nearer(i, others, "rivals") for i in own]
         reached = []
         for t in range(1, min(k, len(own)) + 1):
             close = [below(path, n, Term.constant(k - t + 1), "close") for n in rivals]
-            reached.append(below(path, Term.constant(t - 1), count(path, close), "reached"))
-        votes.append(count(path, reached, "votes"))
+            reached.append(
+                below(path, Term.constant(t - 1), count(path, "count", close), "reached")
+            )
+        votes.append(count(path, "votes", reached))
     return votes
 
 
-def _comparators(path: Chains, scores: Sequence[Term]) -> Callable[[int, int], Term]:
-    """`nearer(i, j)`: whether row i ranks before row j. One comparator serves both ways round."""
+def _nearer_counter(
+    path: Chains, scores: Sequence[Term]
+) -> Callable[[int, Sequence[int], str], Term]:
+    """Counts the rows `among` that rank before `row`. Each pair has one comparator, for both."""
 
     @cache
-    def nearer(i: int, j: int) -> Term:
-        if i < j:
-            return negated(path, nearer(j, i))
-        return below(path, scores[i], scores[j], "nearer")
+    def overtakes(later: int, earlier: int) -> Term:
+        return below(path, scores[later], scores[earlier], "overtakes")
+
+    def nearer(row: int, among: Sequence[int], name: str) -> Term:
+        passing = [overtakes(other, row) for other in among if other > row]
+        passed = [overtakes(row, other) for other in among if other < row]
+        return count(path, name, high=passing, low=passed)
 
     return nearer

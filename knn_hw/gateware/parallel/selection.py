@@ -40,7 +40,7 @@ def select_and_count(
     run_slots = [slot for slot, _ in runs]
     voters = [_slot_of(path, wires[wire].run, run_slots) for wire in selected]
     return [
-        count(path, [_equals(path, voter, slot) for voter in voters], "votes")
+        count(path, "votes", [_equals(path, voter, slot) for voter in voters])
         for slot in sorted(set(slots))
     ]
 
