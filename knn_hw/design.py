@@ -50,9 +50,10 @@ class Design:
 
     @cached_property
     def core(self) -> "CorePlan":
+        from .fit import fit_core
         from .gateware.architectures import plan_core
 
-        return plan_core(self.fixed, self.options)
+        return (fit_core if self.options.device else plan_core)(self.fixed, self.options)
 
     def component(self) -> "Core":
         """A fresh `amaranth.lib.wiring.Component` of the core, for your own design."""
@@ -99,3 +100,19 @@ class Design:
         from .output import write_design
 
         return write_design(self, Path(folder), targets, force=force)
+
+    def __repr__(self) -> str:
+        """Says what is settled so far: printing never plans hardware."""
+        format = self.fixed.format if "fixed" in vars(self) else self.options.format
+        arch = self.options.arch
+        if "core" in vars(self):
+            timing = self.core.timing
+            arch = f"{self.core.arch}, {timing.mean_interval:g} cycles a sample"
+        return (
+            f"<Design {self.options.name}: {format or 'default format'}, {arch}, of {self.model}>"
+        )
+
+    def _repr_html_(self) -> str:
+        from .report.notebook import design_html
+
+        return design_html(self)

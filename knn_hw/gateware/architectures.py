@@ -36,12 +36,21 @@ def plan_core(fixed: FixedModel, options: Options) -> CorePlan:
     return _PLANNERS[options.arch](fixed, options)
 
 
+def index_may_pay(fixed: FixedModel, options: Options) -> bool:
+    """A sampling period has to cover the worst case, which an index only lengthens."""
+    return (
+        fixed.model.n_rows >= _LEAST_INDEXED_ROWS
+        and fixed.model.n_features <= _MOST_INDEXED_FEATURES
+        and options.sample_time <= 0
+    )
+
+
 def _plan_auto(fixed: FixedModel, options: Options) -> CorePlan:
     sized_by_user = options.lanes or options.fold
     if options.datapath or (not sized_by_user and rough_lut4(fixed) <= _MOST_PIPELINED_LUT4):
         return plan_parallel(fixed, options, "pipelined")
-    scan, model = ScanPlan(fixed, options), fixed.model
-    if model.n_rows >= _LEAST_INDEXED_ROWS and model.n_features <= _MOST_INDEXED_FEATURES:
+    scan = ScanPlan(fixed, options)
+    if index_may_pay(fixed, options):
         indexed = IndexedPlan(fixed, options)
         if indexed.timing.mean_interval * _LEAST_INDEX_GAIN <= scan.interval:
             return indexed

@@ -159,7 +159,9 @@ class Datapath:
         return Term(value, term.span, stage)
 
     def settled(self, *terms: Term) -> int:
-        """The first stage in which all `terms` come straight from registers."""
+        """The first stage in which all `terms` come straight from registers, if there are any."""
+        if math.isinf(self.stage_delay):
+            return 0
         return max((term.stage + (term.delay > 0) for term in terms), default=0)
 
     def add(self, a: Term, b: Term, name: str = "sum") -> Term:

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from knn_hw import Design, Model
 from knn_hw.tools.amaranth_sim import simulate
+from tests import oracle
 from tests.gateware.cases import drive, engine_options, make_case
 from tests.support import answers
 
@@ -23,11 +25,11 @@ def test_back_to_back_timing_is_as_stated(seed):
     assert set(np.diff(run.asked)) == {plan.timing.interval}
 
 
-@pytest.mark.parametrize("max_dsp", [48, 54])
-def test_a_design_that_spans_the_chip_is_exact(max_dsp):
-    case = make_case(
-        3, n=18, d=3, k=3, n_classes=3, metric="euclidean", format="Q24.24", n_samples=6
-    )
-    plan = case.design("scan", lanes=18, fold=1, max_dsp=max_dsp).core
+def test_a_design_that_spans_the_chip_with_some_multipliers_in_logic():
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(101, size=(20, 16)), rng.integers(4, size=20)
+    plan = Design(Model(X, y, k=3), "UQ7.0", "scan", lanes=7, max_dsp=53).core
     assert plan.engine.spans_chip
-    assert drive(plan, case.samples, max_dsp) == case.expected()
+    samples = rng.choice([0, 40, 127], size=(6, 16)).tolist()
+    expected = [oracle.classify(X.tolist(), y.tolist(), sample, 3) for sample in samples]
+    assert drive(plan, samples, seed=0) == expected

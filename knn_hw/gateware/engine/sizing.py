@@ -22,6 +22,16 @@ class Sizing:
     dsp: int
 
 
+def open_folds(n_features: int, options: Options) -> list[int]:
+    """The folds worth trying, least first: for each number of slots, the least that it allows."""
+    if options.fold is None:
+        slot_counts = range(1, min(n_features, _MOST_SLOTS) + 1)
+        return sorted({-(-n_features // slots) for slots in slot_counts})
+    if options.fold > n_features:
+        raise InputError(f"--fold is {options.fold}, but a row has {n_features} features that vary")
+    return [options.fold]
+
+
 def size_engine(
     kernel_at: Callable[[int], Kernel],
     n_features: int,
@@ -35,13 +45,7 @@ def size_engine(
     - `max_dsp` alone: the fastest within that many blocks.
     - neither: one lane, folded until it fits the chip's blocks.
     """
-    if options.fold is None:
-        slot_counts = range(1, min(n_features, _MOST_SLOTS) + 1)
-        folds = sorted({-(-n_features // slots) for slots in slot_counts})
-    elif options.fold > n_features:
-        raise InputError(f"--fold is {options.fold}, but a row has {n_features} features that vary")
-    else:
-        folds = [options.fold]
+    folds = open_folds(n_features, options)
     lanes = min(options.lanes or 1, most_lanes)
     budget = options.max_dsp
     if budget is None:
