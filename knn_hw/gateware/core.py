@@ -7,6 +7,7 @@ from amaranth.hdl import Cat, Shape, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from ..fixed.format import Format
 from ..fixed.reference import FixedModel
 
 
@@ -57,6 +58,11 @@ def port_widths(fixed: FixedModel) -> dict[str, int]:
     }
 
 
+def feature_code(format: Format, u: Value, column: int) -> Value:
+    code = u[column * format.width : (column + 1) * format.width]
+    return code.as_signed() if format.signed else code
+
+
 class Core(wiring.Component):
     """A classifier: `u` in, `cls` and `votes` out; feature j is bits `[j·W +: W]` of `u`."""
 
@@ -70,9 +76,8 @@ class Core(wiring.Component):
 
     def features(self, packed: Value) -> list[Value]:
         """The codes in `packed`, which is `u` or a copy of it."""
-        width, signed = self.fixed.format.width, self.fixed.format.signed
-        codes = [packed[start : start + width] for start in range(0, len(packed), width)]
-        return [code.as_signed() if signed else code for code in codes]
+        columns = range(self.fixed.model.n_features)
+        return [feature_code(self.fixed.format, packed, column) for column in columns]
 
 
 class ClockedCore(Core):

@@ -1,4 +1,4 @@
-"""Exact integer arithmetic whose widths come from value ranges and whose registers place themselves."""
+"""Exact integer arithmetic, with widths from value ranges and registers placed automatically."""
 
 import heapq
 import math

@@ -149,7 +149,8 @@ class Multipliers:
 
 def times_constant(path: Datapath, term: Term, factor: int) -> Term:
     """`term · factor` for a positive `factor`, in shifts and adds by its signed digits."""
-    added, subtracted = [], []
+    added: list[Term] = []
+    subtracted: list[Term] = []
     for position in range(factor.bit_length() + 1):
         if factor >> position & 1:
             digit = 2 - (factor >> position & 3)

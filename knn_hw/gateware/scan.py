@@ -4,11 +4,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from amaranth.hdl import Module, Mux, Signal
+from amaranth.hdl import Module
 
 from ..fixed.reference import FixedModel
 from ..options import Options
 from .answers import AnswerQueue
+from .control import elapsed, wrapping_count
 from .core import ClockedCore, Timing
 from .engine.dot import DotKernel
 from .engine.engine import RowEngine
@@ -82,27 +83,15 @@ class ScanCore(ClockedCore):
         )
         answers.attach(m, self, engine.done, engine.cls, engine.votes)
 
-        # Counts down to −1, so that its sign bit says "free" straight from a register.
-        wait = Signal(range(-1, timing.interval - 1), init=-1)
+        free = elapsed(m, engine.load, timing.interval, "busy")
+        word_done = engine.step & engine.word_ends
+        word, on_last_word = wrapping_count(m, word_done, plan.engine.words, "word")
         m.d.comb += [
-            self.u_ready.eq(wait[-1] & answers.room),
+            self.u_ready.eq(free & answers.room),
             engine.u.eq(self.u),
             engine.load.eq(self.u_valid & self.u_ready),
+            engine.word.eq(word),
+            engine.last.eq(word_done & on_last_word),
         ]
-        with m.If(engine.load):
-            m.d.sync += wait.eq(timing.interval - 2)
-        with m.Elif(~wait[-1]):
-            m.d.sync += wait.eq(wait - 1)
-
-        words = plan.engine.words
-        on_last_word = Signal(init=words == 1)
-        word_done = engine.step & engine.word_ends
-        m.d.comb += engine.last.eq(word_done & on_last_word)
         m.d.sync += engine.step.eq(engine.loaded | (engine.step & ~engine.last))
-        if words > 1:
-            with m.If(word_done):
-                m.d.sync += [
-                    engine.word.eq(Mux(on_last_word, 0, engine.word + 1)),
-                    on_last_word.eq(engine.word == words - 2),
-                ]
         return m

@@ -5,7 +5,6 @@ from sklearn.datasets import load_digits, load_iris
 
 from knn_hw import Design, InputError, Model
 
-
 IRIS = Model(*load_iris(return_X_y=True))
 
 

@@ -8,11 +8,11 @@ u ─▶ hold ────┘        …        ┘
 from typing import Any
 
 import numpy as np
-from amaranth.hdl import Cat, Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..answers import delayed
+from ..control import delayed, wrapping_count
 from ..core import port_widths
 from ..datapath import Datapath, Term
 from ..rom import Column, Rom
@@ -68,12 +68,9 @@ class RowEngine(wiring.Component):
         at_lanes = plan.feed.latency
         at_lists = at_lanes + plan.lane_latency
 
-        phase = Signal(max(1, (plan.fold - 1).bit_length()))
-        m.d.comb += self.word_ends.eq(phase == plan.fold - 1)
-        if plan.fold > 1:
-            with m.If(self.step):
-                m.d.sync += phase.eq(Mux(self.word_ends, 0, phase + 1))
-        first_phase = path.at(Term.of(phase == 0), at_lanes if plan.fold > 1 else 0)
+        phase, on_last_phase = wrapping_count(m, self.step, plan.fold, "phase")
+        m.d.comb += self.word_ends.eq(on_last_phase)
+        first_phase = path.at(Term.of(phase == 0), at_lanes) if plan.fold > 1 else Term.constant(1)
         sample = [path.at(term, at_lanes) for term in self._hold_sample(m, path)]
         stored, facts = self._read_rows(m, path, phase)
         scored = delayed(m, self.step & self.word_ends, at_lists - 1, "scored")

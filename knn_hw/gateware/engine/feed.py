@@ -2,14 +2,9 @@
 
 from amaranth.hdl import Signal, Value
 
-from ...fixed.format import Format
+from ..core import feature_code
 from ..datapath import Datapath, Span, Term
 from .kernel import Kernel
-
-
-def feature_code(format: Format, u: Value, column: int) -> Value:
-    code = u[column * format.width : (column + 1) * format.width]
-    return code.as_signed() if format.signed else code
 
 
 def prescaled(path: Datapath, kernel: Kernel, u: Value) -> tuple[list[list[Term]], int]:

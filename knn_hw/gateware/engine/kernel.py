@@ -84,7 +84,7 @@ class Kernel(ABC):
 
     @abstractmethod
     def terms(self, multipliers: Multipliers, sample: list[Term], stored: list[Term]) -> list[Term]:
-        """What one clock adds to a row's score, or under Chebyshev what the score is the most of."""
+        """One clock's share of a row's score: terms to sum, or for Chebyshev to take the max of."""
 
     def stored_table(self, slot: int) -> np.ndarray:
         """The stored values of a slot, rows × phases."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
@@ -89,6 +90,6 @@ class Merge(wiring.Component):
         with m.If(self.load):
             m.d.sync += [copy.eq(place) for copy, place in zip(copies, places, strict=True)]
         with m.Elif(~full):
-            m.d.sync += [copy.eq(above) for copy, above in zip(copies, copies[1:], strict=False)]
+            m.d.sync += [copy.eq(above) for copy, above in pairwise(copies)]
             m.d.sync += copies[-1][-1].eq(1)
         return _Node(copies[0], full)

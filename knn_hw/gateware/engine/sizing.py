@@ -54,8 +54,8 @@ def size_engine(
     if options.lanes is None:
         fitting = (kernel for kernel in map(kernel_at, folds) if kernel.dsp <= budget)
         if options.max_dsp is None:
-            if kernel := next(fitting, None):
-                return Sizing(kernel, 1, kernel.dsp)
+            if least_folded := next(fitting, None):
+                return Sizing(least_folded, 1, least_folded.dsp)
         elif choices := [
             Sizing(kernel, count, count * kernel.dsp)
             for kernel in fitting

@@ -7,7 +7,7 @@ from amaranth.hdl import Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..answers import delayed
+from ..control import delayed, wrapping_count
 from ..datapath import Datapath, Span, Term
 from ..multiply import Multipliers
 from ..rom import Column, Rom, rom_latency
@@ -98,11 +98,10 @@ class BoxSweep(wiring.Component):
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         plan, path = self.plan, Datapath()
-        sweeping, count = Signal(), Signal(plan.word_bits)
-        on_final = sweeping & (count == plan.words - 1)
+        sweeping = Signal()
+        count, at_last = wrapping_count(m, sweeping, plan.words, "count")
+        on_final = sweeping & at_last
         m.d.sync += sweeping.eq(self.start | (sweeping & ~on_final))
-        with m.If(sweeping):
-            m.d.sync += count.eq(Mux(on_final, 0, count + 1))
         address = Signal(plan.word_bits, reset_less=True)
         m.d.sync += address.eq(count ^ self.home)
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
 
 from ..answers import AnswerQueue
+from ..control import elapsed, wrapping_count
 from ..core import ClockedCore
 from ..datapath import Datapath
 from ..engine.engine import RowEngine
@@ -80,32 +81,21 @@ class IndexedCore(ClockedCore):
     def _feed_limit_back(self, m: Module, engine: RowEngine, candidates: Candidates) -> Value:
         """Returns a flag that is high once the sample before has left the lists and the merge."""
         plan, path = self.plan, Datapath()
-        settling = Signal(range(-1, plan.settle_cycles), init=plan.settle_cycles - 2)
-        with m.If(engine.last):
-            m.d.sync += settling.eq(settling.init)
-        with m.Elif(~settling[-1]):
-            m.d.sync += settling.eq(settling - 1)
+        settled = elapsed(m, engine.last, plan.settle_cycles, "settling", from_reset=True)
         bound = limit(
             path, engine.watched, plan.engine.voters, plan.limit_shift, len(candidates.limit)
         )
-        m.d.sync += candidates.limit.eq(Mux(settling[-1], path.at(bound, bound.stage).value, -1))
+        m.d.sync += candidates.limit.eq(Mux(settled, path.at(bound, bound.stage).value, -1))
         path.install(m)
-        return settling[-1]
+        return settled
 
     def _step_through_blocks(self, m: Module, engine: RowEngine, candidates: Candidates) -> None:
-        words = self.plan.block_words
         block = Signal.like(candidates.block, reset_less=True)
-        offset = Signal(max(1, (words - 1).bit_length()))
-        on_last_word = Signal(init=words == 1)
+        word_done = engine.step & engine.word_ends
+        offset, on_last_word = wrapping_count(m, word_done, self.plan.block_words, "offset")
         m.d.comb += [
             engine.word.eq(Cat(block[: self.plan.tree.depth], offset)),
             candidates.wanted.eq(~engine.step | (engine.word_ends & on_last_word)),
         ]
         with m.If(candidates.wanted):
             m.d.sync += [engine.step.eq(candidates.offered), block.eq(candidates.block)]
-        if words > 1:
-            with m.If(engine.step & engine.word_ends):
-                m.d.sync += [
-                    offset.eq(Mux(on_last_word, 0, offset + 1)),
-                    on_last_word.eq(offset == words - 2),
-                ]

@@ -11,8 +11,8 @@ import numpy as np
 from amaranth.hdl import Value
 
 from ...fixed.reference import FixedModel
+from ..core import feature_code
 from ..datapath import Datapath, Span, Term
-from ..engine.feed import feature_code
 from ..engine.gaps import measured_from
 from ..engine.kernel import Feature, exact_codes
 from ..multiply import times_constant

@@ -8,7 +8,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ...index import BlockTree
-from ..answers import delayed
+from ..control import delayed
 from ..core import port_widths
 from ..datapath import Datapath, less
 from ..rom import Column, Rom, rom_latency
