@@ -1,0 +1,246 @@
+"""From the IR's modules to one flat netlist of bits."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import reduce
+from graphlib import TopologicalSorter
+
+from ..devices import Device
+from ..hdl import ir
+from .fabric import fabric_of
+from .memories import Storage
+from .netlist import ONE, ZERO, Bits, Kind, Netlist, magnitude_bits
+
+
+@dataclass(eq=False)
+class _Wire:
+    """A net, which the ports that carry it share."""
+
+    width: int
+    bits: Bits = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class _Scope:
+    module: ir.Module
+    wires: dict[str, _Wire]
+    memories: dict[str, Storage] = field(default_factory=dict)
+
+
+_Values = dict[_Wire, Bits]
+
+
+def blast(modules: tuple[ir.Module, ...], device: Device) -> Netlist:
+    blaster = _Blaster(modules, device)
+    blaster.run()
+    return blaster.net
+
+
+class _Blaster:
+    def __init__(self, modules: tuple[ir.Module, ...], device: Device) -> None:
+        self.device, self.fabric = device, fabric_of(device)
+        self.net = Netlist()
+        self.modules = {module.name: module for module in modules}
+        self.scopes = list(self._flatten(modules[-1], {}))
+
+    def _flatten(self, module: ir.Module, ports: dict[str, _Wire]) -> Iterator[_Scope]:
+        wires = {net.ref.name: _Wire(net.ref.width) for net in module.nets} | ports
+        yield _Scope(module, wires)
+        for instance in module.instances:
+            joined = {port.ref.name: wires[ref.name] for port, ref in instance.connections}
+            yield from self._flatten(self.modules[instance.module], joined)
+
+    def run(self) -> None:
+        net, top = self.net, self.scopes[0]
+        for port in top.module.ports:
+            if port.direction == "in":
+                top.wires[port.ref.name].bits = self._fresh(Kind.SOURCE, port.ref.width)
+        drivers: dict[_Wire, tuple[_Scope, ir.Body]] = {}
+        clocked: list[tuple[_Scope, ir.Body]] = []
+        for scope in self.scopes:
+            for memory in scope.module.memories:
+                scope.memories[memory.name] = Storage(net, memory, self.fabric)
+            for process in (
+                *(ir.Process(None, (a,)) for a in scope.module.assigns),
+                *scope.module.processes,
+            ):
+                for name in _targets(process.body):
+                    wire = scope.wires[name]
+                    if process.clock:
+                        wire.bits = wire.bits or self._fresh(Kind.FF, wire.width)
+                    else:
+                        drivers[wire] = scope, process.body
+                clocked += [(scope, process.body)] * bool(process.clock)
+
+        reads = {
+            wire: [scope.wires[name] for name in ir.bits_read(body)]
+            for wire, (scope, body) in drivers.items()
+        }
+        for wire in TopologicalSorter(reads).static_order():
+            if wire in drivers:
+                wire.bits = [ZERO] * wire.width
+                wire.bits = self._execute(*drivers[wire], {}, ONE)[wire]
+        for scope, body in clocked:
+            first_own = len(net.kinds)
+            for wire, bits in self._execute(scope, body, {}, ONE).items():
+                for register, data in zip(wire.bits, bits, strict=True):
+                    net.inputs[register] = self._register_inputs(register, data, first_own)
+        outputs = (port for port in top.module.ports if port.direction == "out")
+        net.outputs = [bit for port in outputs for bit in top.wires[port.ref.name].bits]
+
+    def _fresh(self, kind: Kind, width: int) -> Bits:
+        return [self.net.node(kind) for _ in range(width)]
+
+    def _register_inputs(self, register: int, data: int, first_own: int) -> tuple[int, ...]:
+        """A flip-flop's reset and enable replace the multiplexers that load a constant or hold."""
+        net = self.net
+        resets, holds = [], []
+        constants = {ZERO, ONE}
+        while net.kinds[data] is Kind.MUX and constants.intersection(net.inputs[data][1:]):
+            constants.intersection_update(net.inputs[data][1:])
+            resets.append(net.inputs[data][0])
+            data = max(net.inputs[data][1:])
+
+        def loaded(bit: int) -> int:
+            if bit < first_own or net.kinds[bit] is not Kind.MUX:
+                return bit
+            condition, chosen, otherwise = net.inputs[bit]
+            chosen, otherwise = loaded(chosen), loaded(otherwise)
+            if register in (chosen, otherwise):
+                holds.append(condition)
+                return otherwise if chosen == register else chosen
+            return net.mux(condition, chosen, otherwise)
+
+        return loaded(data), net.any(holds), net.any(resets)
+
+    def _execute(self, scope: _Scope, body: ir.Body, before: _Values, active: int) -> _Values:
+        """What `body` assigns. A wire that `before` lacks still has its own bits."""
+        values: _Values = {}
+        for statement in body:
+            if not isinstance(statement, ir.Assign):
+                values |= self._branch(scope, statement, before | values)
+                continue
+            target, bits = statement.target, self._value(scope, statement.value)
+            if isinstance(target, ir.Word):
+                scope.memories[target.memory].write(
+                    self._value(scope, target.address), bits, active
+                )
+            elif isinstance(target, ir.Ref):
+                values[scope.wires[target.name]] = bits
+            else:
+                wire = scope.wires[target.net.name]
+                old = values.get(wire) or before.get(wire) or wire.bits
+                values[wire] = old[: target.low] + bits + old[target.low + target.width :]
+        return values
+
+    def _branch(self, scope: _Scope, statement: ir.If | ir.Case, before: _Values) -> _Values:
+        net = self.net
+        if isinstance(statement, ir.If):
+            arms = [(self._value(scope, test)[0], body) for test, body in statement.arms]
+        else:
+            subject = self._value(scope, statement.subject)
+            arms = [
+                (net.any([self._equal(subject, self._value(scope, c)) for c in choices]), body)
+                for choices, body in statement.arms
+            ]
+        rest = self._execute(scope, statement.otherwise, before, ONE)
+        outcomes = [self._execute(scope, body, before, condition) for condition, body in arms]
+        merged = {}
+        for wire in dict.fromkeys(wire for values in (rest, *outcomes) for wire in values):
+            old = before.get(wire, wire.bits)
+            default, options = rest.get(wire, old), [values.get(wire, old) for values in outcomes]
+            if isinstance(statement, ir.Case) and len(arms) > len(subject) ** 2 - 2 >= 2:
+                # Mostly full: a table, which is a tree of multiplexers on the subject's bits.
+                table = [default] * (1 << len(subject))
+                for (choices, _), option in zip(statement.arms, options, strict=True):
+                    for choice in choices:
+                        table[choice.value] = option
+                merged[wire] = net.select(subject, table)
+                continue
+            for (condition, _), option in zip(arms[::-1], options[::-1], strict=True):
+                default = net.choose(condition, option, default)
+            merged[wire] = default
+        return merged
+
+    def _equal(self, a: Bits, b: Bits) -> int:
+        return self.net.invert(self.net.any(list(map(self.net.xor, a, b))))
+
+    def _add(self, a: Bits, b: Bits, subtract: bool) -> Bits:
+        return self.net.add(a, b, subtract=subtract, inverters=self.fabric.plain_cells)
+
+    def _value(self, scope: _Scope, expr: ir.Expr) -> Bits:
+        net = self.net
+        match expr:
+            case ir.Ref():
+                return scope.wires[expr.name].bits
+            case ir.Slice():
+                return scope.wires[expr.net.name].bits[expr.low : expr.low + expr.width]
+            case ir.Const():
+                return [expr.value >> position & 1 for position in range(expr.width)]
+        operands = [self._value(scope, operand) for operand in ir.operands(expr)]
+        a, b = operands[0], operands[-1]
+        match expr:
+            case ir.Concat():
+                return [bit for part in reversed(operands) for bit in part]
+            case ir.Repeat():
+                return a * expr.width
+            case ir.Extend():
+                return _extended(a, expr.width, expr.signed)
+            case ir.Mux():
+                return net.choose(a[0], operands[1], b)
+            case ir.Binary(operator="+" | "-"):
+                return self._add(a, b, expr.operator == "-")
+            case ir.Binary():
+                gate = {"&": net.both, "|": net.either, "^": net.xor}[expr.operator]
+                return list(map(gate, a, b))
+            case ir.Unary(operator="~"):
+                return list(map(net.invert, a))
+            case ir.Unary(operator="-"):
+                return self._add([ZERO] * expr.width, a, True)
+            case ir.Unary():
+                return [reduce(net.xor, a)]
+            case ir.Compare(operator="==" | "!="):
+                return [net.xor(self._equal(a, b), expr.operator == "!=")]
+            case ir.Compare():
+                a, b = (_extended(x, len(x) + 1, expr.left.signed) for x in (a, b))
+                return self._add(a, b, True)[-1:]
+            case ir.Shift():
+                fill = a[-1] if expr.signed else ZERO
+                for position, bit in enumerate(b):
+                    by = min(1 << position, len(a))
+                    down, up = a[by:] + [fill] * by, [ZERO] * by + a[: len(a) - by]
+                    a = net.choose(bit, down if expr.operator == ">>" else up, a)
+                return a
+            case ir.Multiply():
+                return self._multiply(a, b, expr.width, expr.signed)
+            case ir.Word():
+                return scope.memories[expr.memory].read(a)
+        return a
+
+    def _multiply(self, a: Bits, b: Bits, width: int, signed: bool) -> Bits:
+        net, (wide_bits, narrow_bits) = self.net, self.device.dsp_bits
+        narrow, wide = sorted((a, b), key=magnitude_bits)
+        product_bits = min(width, magnitude_bits(a) + magnitude_bits(b))
+        if self.device.dsp and product_bits >= self.fabric.least_dsp_product:
+            blocks = -(-magnitude_bits(wide) // wide_bits) * -(
+                -magnitude_bits(narrow) // narrow_bits
+            )
+            return net.block(Kind.DSP, blocks, a + b, width)
+        total, wide = [ZERO] * width, _extended(wide, width, signed)
+        for position, bit in enumerate(narrow):
+            row = [ZERO] * position + [net.both(bit, x) for x in wide[: width - position]]
+            total = self._add(total, row, False)
+        return total
+
+
+def _extended(bits: Bits, width: int, signed: bool) -> Bits:
+    return bits + [bits[-1] if signed else ZERO] * (width - len(bits))
+
+
+def _targets(body: ir.Body) -> Iterator[str]:
+    for statement in body:
+        if not isinstance(statement, ir.Assign):
+            for inner in (*(arm[1] for arm in statement.arms), statement.otherwise):
+                yield from _targets(inner)
+        elif not isinstance(target := statement.target, ir.Word):
+            yield target.name if isinstance(target, ir.Ref) else target.net.name
