@@ -75,6 +75,8 @@ def concat(low_first: Sequence[ir.Expr]) -> ir.Expr:
 def invert(expr: ir.Expr) -> ir.Expr:
     if isinstance(expr, ir.Const):
         return const(~expr.value, expr.width, expr.signed)
+    if isinstance(expr, ir.Unary) and expr.operator == "~":
+        return expr.operand
     return ir.Unary(expr.width, expr.signed, "~", expr)
 
 
@@ -122,7 +124,12 @@ def compare(symbol: str, left: ir.Expr, right: ir.Expr) -> ir.Expr:
 def mux(condition: ir.Expr, chosen: ir.Expr, otherwise: ir.Expr, signed: bool) -> ir.Expr:
     if isinstance(condition, ir.Const):
         return chosen if condition.value else otherwise
-    return ir.Mux(chosen.width, signed, condition, cast(chosen, signed), cast(otherwise, signed))
+    chosen, otherwise = cast(chosen, signed), cast(otherwise, signed)
+    if chosen == otherwise:
+        return chosen
+    if (chosen, otherwise) == (const(1, 1), const(0, 1)):
+        return condition
+    return ir.Mux(chosen.width, signed, condition, chosen, otherwise)
 
 
 def _range(expr: ir.Expr) -> tuple[int, int]:

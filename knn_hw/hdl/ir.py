@@ -129,7 +129,7 @@ Body = tuple[Statement, ...]
 
 @dataclass(frozen=True, slots=True)
 class Process:
-    """Runs on the rising edge of `clock`; with no clock, it drives one net on every path."""
+    """Runs on the rising edge of `clock`; with no clock, it is a `Case` that drives one net."""
 
     clock: Ref | None
     body: Body

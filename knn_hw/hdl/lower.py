@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any, cast
 
 from amaranth.hdl import Const, Signal, Value
@@ -41,13 +41,11 @@ class Lowering:
 
     def combinational(self, signal: Signal, nodes: list[Node]) -> None:
         net = self._target(signal)
-        if all(isinstance(node, Set) for node in nodes):
-            self.assigns.append(ir.Assign(net, build.cast(self._pieces(signal, nodes), net.signed)))
-            return
-        body, first = self.body(nodes), nodes[0]
-        if not (isinstance(first, Set) and first.width == net.width):
-            body = (ir.Assign(net, self.initial(signal)), *body)
-        self._drive(body)
+        plain = list(takewhile(lambda node: isinstance(node, Set), nodes))
+        start = build.cast(self._pieces(signal, plain), net.signed)
+        value = self._outcome(self.body(nodes[len(plain) :]), start, net)
+        if value != net:
+            self.assigns.append(ir.Assign(net, build.cast(value, net.signed)))
 
     def initial(self, signal: Signal) -> ir.Const:
         net = self._target(signal)
@@ -181,11 +179,9 @@ class Lowering:
             if patterns == ("0" * len(value.test),):  # how `Mux` is spelled
                 return build.mux(self.unsigned(value.test.any()), otherwise, chosen, signed)
             return build.mux(self._matches(value.test, patterns), chosen, otherwise, signed)
-        net = ir.Ref(width, signed, self._namer.claim(f"{self._purpose}_choice"))
-        self.nets.append(ir.Net(net))
-        cases = [(p, (ir.Assign(net, build.cast(option, signed)),)) for p, option in options]
-        self._drive(self._switch(value.test, cases))
-        return net
+        result = ir.Ref(width, signed, "")
+        cases = [(p, (ir.Assign(result, build.cast(option, signed)),)) for p, option in options]
+        return self._outcome(self._switch(value.test, cases), build.const(0, width, signed))
 
     def _switch(self, test: Value, cases: Iterable[tuple[Patterns, ir.Body]]) -> ir.Body:
         """A `case` where the patterns are whole numbers, and otherwise a chain of `if`."""
@@ -247,12 +243,36 @@ class Lowering:
             low += width
         return parts[0] if len(parts) == 1 else build.concat(parts)
 
-    def _drive(self, body: ir.Body) -> None:
-        """A process, unless nothing but constants is left to wake it."""
-        if all(isinstance(s, ir.Assign) and isinstance(s.target, ir.Ref) for s in body):
-            self.assigns.append(cast(ir.Assign, body[-1]))
-        else:
-            self.processes.append(ir.Process(None, body))
+    def _outcome(self, body: ir.Body, value: ir.Expr, net: ir.Ref | None = None) -> ir.Expr:
+        """What `body` leaves in a net that held `value`; a last `case` may drive `net` itself.
+
+        No process then writes a default and overwrites it, a glitch on which Icarus 11 can hang.
+        """
+        for statement in body:
+            if isinstance(statement, ir.Assign):
+                value = self._spliced(value, statement)
+                continue
+            before = self._net(value, "before") if ir.operands(value) else value
+            arms = [(arm[0], self._outcome(arm[1], before)) for arm in statement.arms]
+            value = self._outcome(statement.otherwise, before)
+            if isinstance(statement, ir.If):
+                for condition, chosen in reversed(arms):
+                    value = build.mux(cast(ir.Expr, condition), chosen, value, before.signed)
+                continue
+            result = net if net and statement is body[-1] else self._declare(before, "choice")
+            cases = tuple((cast(Any, c), (ir.Assign(result, chosen),)) for c, chosen in arms)
+            case = ir.Case(statement.subject, cases, (ir.Assign(result, value),))
+            self.processes.append(ir.Process(None, (case,)))
+            value = result
+        return value
+
+    def _spliced(self, value: ir.Expr, assign: ir.Assign) -> ir.Expr:
+        if not isinstance(assign.target, ir.Slice):
+            return assign.value
+        low, high = assign.target.low, assign.target.low + assign.target.width
+        below = [self._cut(value, low, 0, "before")] if low else []
+        above = [self._cut(value, value.width - high, high, "before")] if high < value.width else []
+        return build.cast(build.concat([*below, assign.value, *above]), value.signed)
 
     def _target(self, signal: Signal) -> ir.Ref:
         net = self._read(signal)
@@ -270,11 +290,14 @@ class Lowering:
         if isinstance(expr, ir.Ref):
             return expr
         if expr not in self._named:
-            net = ir.Ref(expr.width, expr.signed, self._namer.claim(f"{self._purpose}_{kind}"))
-            self._named[expr] = net
-            self.nets.append(ir.Net(net))
+            self._named[expr] = net = self._declare(expr, kind)
             self.assigns.append(ir.Assign(net, expr))
         return self._named[expr]
+
+    def _declare(self, like: ir.Expr, kind: str) -> ir.Ref:
+        net = ir.Ref(like.width, like.signed, self._namer.claim(f"{self._purpose}_{kind}"))
+        self.nets.append(ir.Net(net))
+        return net
 
     def name_states(self, net: ir.Ref, names: dict[int, str]) -> None:
         for number, name in names.items():

@@ -47,7 +47,9 @@ def _attributes(attributes: Iterable[tuple[str, Any]]) -> str:
 
 
 def _port(net: ir.Net) -> str:
-    init = f" = {_number(net.init)}" if net.init and not net.init_in_simulation_only else ""
+    init = f" = {_number(net.init)}" if net.init else ""
+    if net.init_in_simulation_only:
+        init = f"\n`ifndef SYNTHESIS\n   {init}\n`endif\n  "
     direction = "input " if net.direction == "in" else "output"
     return f"{_attributes(net.attributes)}{direction} {_type(net.ref)} {net.ref.name}{init}"
 
@@ -178,8 +180,8 @@ def _expr(expr: ir.Expr) -> str:
             symbol = ">>>" if expr.signed and expr.operator == ">>" else expr.operator
             return f"{_operand(expr.operand)} {symbol} {_operand(expr.amount)}"
         case ir.Mux():
-            parts = (expr.condition, expr.chosen, expr.otherwise)
-            return "{} ? {} : {}".format(*map(_operand, parts))
+            rest = (_expr if isinstance(expr.otherwise, ir.Mux) else _operand)(expr.otherwise)
+            return f"{_operand(expr.condition)} ? {_operand(expr.chosen)} : {rest}"
         case ir.Word():
             return f"{expr.memory}[{_expr(expr.address)}]"
     raise TypeError(expr)

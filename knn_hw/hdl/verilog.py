@@ -146,12 +146,13 @@ class _Modules:
 
 def _without_copies(body: str) -> str:
     """Drop the temporaries that only repeat another wire; Yosys leaves one on every multiplexer."""
-    widths = dict(
-        (name, width)
-        for width, name in re.findall(r"^  (?:wire|reg) (\[\d+:0\] )?(\w+)", body, re.M)
-    )
-    sources = {copy: source for copy, source in _COPY.findall(body)}
-    sources = {c: s for c, s in sources.items() if s in widths and widths[s] == widths.get(c)}
+    declared = re.findall(r"^  (?:wire|reg) (\[\d+:0\] )?(\w+)", body, re.M)
+    widths = {name: width for width, name in declared}
+    sources = {
+        copy: source
+        for copy, source in _COPY.findall(body)
+        if source in widths and widths[source] == widths.get(copy)
+    }
 
     def origin(match: re.Match[str]) -> str:
         name = match[0]
