@@ -81,7 +81,7 @@ def h2(folder, seeds):
 
 def h5(folder, seeds):
     data = load("pendigits", folder)
-    design = Design(Model(data.X, data.y, k=3), "UQ7.0", "scan", lanes=20, max_dsp=156)
+    design = Design(Model(data.X, data.y, k=3), "UQ7.0", "scan", lanes=20, max_dsp=140)
     ours, _ = measure("H5", design, data.X_test, seeds)
     return [
         ("H5", "features a clock", data.X.size / ours.cycles, 160),

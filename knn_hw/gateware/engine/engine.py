@@ -115,7 +115,7 @@ class RowEngine(wiring.Component):
         return m
 
     def _hold_sample(self, m: Module, path: Datapath) -> list[Term]:
-        slots, latency = prescaled(path, self.plan.kernel, self.u)
+        slots, latency = prescaled(path, self.plan.kernel, self.u, far=self.plan.spans_chip)
         rings = hold_registers(slots)
         m.d.comb += self.loaded.eq(delayed(m, self.load, latency, "load"))
         with m.If(self.loaded):

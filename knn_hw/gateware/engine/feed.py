@@ -7,14 +7,18 @@ from ..datapath import Datapath, Span, Term
 from .kernel import Kernel
 
 
-def prescaled(path: Datapath, kernel: Kernel, u: Value) -> tuple[list[list[Term]], int]:
-    """What each slot holds in each phase, and how many cycles after `u` that is ready."""
+def prescaled(
+    path: Datapath, kernel: Kernel, u: Value, *, far: bool
+) -> tuple[list[list[Term]], int]:
+    """What each slot holds in each phase, and how many cycles after `u` that is ready.
+
+    Before arithmetic, or `far` from the handshake, `u` first goes into a register.
+    """
     slots = []
     for slot, features in enumerate(kernel.slots):
         codes = (Term.of(feature_code(kernel.fixed.format, u, f.column)) for f in features)
         terms = [
-            # Arithmetic starts from a register, to leave the cycle before it to the caller.
-            kernel.prescale(path, feature, path.at(code, int(kernel.prescales)))
+            kernel.prescale(path, feature, path.at(code, int(far or kernel.prescales)))
             for feature, code in zip(features, codes, strict=True)
         ]
         slots.append(terms + [kernel.filler(slot)] * (kernel.fold - len(terms)))

@@ -74,12 +74,14 @@ class EnginePlan:
     @cached_property
     def feed(self) -> FeedShape:
         path = Datapath()
-        slots, prescale_latency = prescaled(path, self.kernel, Signal(port_widths(self.fixed)["u"]))
+        u = Signal(port_widths(self.fixed)["u"])
+        slots, prescale_latency = prescaled(path, self.kernel, u, far=self.spans_chip)
         sample = conditioned(path, self.kernel, hold_registers(slots))
         address = self.step_address(
             path, Signal(range(self.words + 1)), Signal(range(self.fold + 1))
         )
-        latency = max(path.settled(*sample), path.settled(address) + self.rom_latency)
+        at_rom = path.settled(address) + self.spans_chip
+        latency = max(path.settled(*sample), at_rom + self.rom_latency)
         return FeedShape(prescale_latency, [term.span for term in sample], latency)
 
     @cached_property
