@@ -56,9 +56,10 @@ def header(top: Top, marker: str) -> str:
     for title, text in sections.items():
         # Without brackets, a tool would take a comment that opens with Synthesis for a directive.
         opening = f"[{title}]".ljust(_TITLE_WIDTH + 1)
-        lines += textwrap.wrap(
-            text, _TEXT_WIDTH, initial_indent=opening, subsequent_indent=" " * len(opening)
-        )
+        # For the same reason the example, which has a user's text in it, stays on one line.
+        room = len(text) if title == "Example" else _TEXT_WIDTH - len(opening)
+        first, *rest = textwrap.wrap(text, room, break_on_hyphens=False)
+        lines += [opening + first, *(" " * len(opening) + line for line in rest)]
     features = [
         f"{_bits_of(top.fixed, j):18}{comment(n)}" for j, n in enumerate(model.column_names)
     ]

@@ -34,10 +34,11 @@ _RTLIL_CLUTTER = re.compile(
     r"|^ *connect \\\S*[.\[]\S* .*\n",
     re.M,
 )
+# Yosys can leave a signed wire uncast where the operation is unsigned. Its operators carry their
+# own `$signed`, so the wires need none.
+_SIGNED_WIRE = re.compile(r"^( *wire .*) signed ", re.M)
 _MODULE = re.compile(r"^module (\\\S+ |\w+) ?\(.*?\);\n(.*?)^endmodule", re.M | re.S)
-_PORT = re.compile(
-    r"^  ((?:\(\*.*\n  )*)(input|output) .*\n  (\w+ (?:signed )?(?:\[\S+ )?(\w+).*);\n", re.M
-)
+_PORT = re.compile(r"^  ((?:\(\*.*\n  )*)(input|output) .*\n  (\w+ (?:\[\S+ )?(\w+).*);\n", re.M)
 _ESCAPED = re.compile(r"\\(\S+) ")
 _CLUTTER = re.compile(r"^ *\(\* (?:init|full_case) = .* \*\)\n|\(\* full_case = \S+ \*\) ", re.M)
 _FUNCTION = re.compile(r"^  function .*?^  endfunction", re.M | re.S)
@@ -59,7 +60,7 @@ def to_verilog(component: wiring.Component, name: str) -> str:
     memories = _stand_in_memories(fragment)
     ports = internals.lowering_ports(component)
     lowered, _names = rtlil.convert_fragment(fragment, ports, name, emit_src=False)
-    raw = _write_verilog(_RTLIL_CLUTTER.sub("", lowered))
+    raw = _write_verilog(_SIGNED_WIRE.sub(r"\1 ", _RTLIL_CLUTTER.sub("", lowered)))
 
     opening = [f"/* verilator lint_off {rule} */  // {why}" for rule, why in _WAIVERS.items()]
     closing = [f"/* verilator lint_on {rule} */" for rule in _WAIVERS]

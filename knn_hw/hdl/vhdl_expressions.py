@@ -64,9 +64,10 @@ class Expressions:
             case ir.Const() if abs(expr.value) < _INTEGERS_BELOW:
                 return f"to_{mark}({expr.value}, {expr.width})"
             case ir.Const():
-                digits = -(-expr.width // 4)
-                whole = f'{mark}\'(x"{expr.value % (1 << 4 * digits):0{digits}X}")'
-                return f"resize({whole}, {expr.width})" if expr.width % 4 else whole
+                # Not `resize` of whole digits, on which GHDL 2's synthesis can crash.
+                odd, digits = expr.width % 4, expr.width // 4
+                top = f'{bit_string(expr)[: odd + 1]}" & ' * bool(odd)
+                return f'{mark}\'({top}x"{expr.value % (1 << 4 * digits):0{digits}X}")'
             case ir.Ref() if self.is_vector(expr.name):
                 return f"{mark}({self.place(expr)})"
             case ir.Ref() if not is_bit(expr):
@@ -101,8 +102,12 @@ class Expressions:
                 word = _WORDS[expr.operator]
                 return f"{self._operand(expr.left)} {word} {self._operand(expr.right)}"
             case ir.Multiply():
-                product = f"{self._operand(expr.left)} * {self._operand(expr.right)}"
-                whole_product = expr.width == expr.left.width + expr.right.width
+                factor, other = expr.left, expr.right
+                if isinstance(other, ir.Const) and other.width > 32:
+                    # GHDL 2's synthesis crashes on such a product unless it is over 64 bits.
+                    factor = build.extend(factor, max(factor.width, 32))
+                product = f"{self._operand(factor)} * {self._operand(other)}"
+                whole_product = expr.width == factor.width + other.width
                 return product if whole_product else f"low_bits({product}, {expr.width})"
             case ir.Shift():
                 function = "shift_left" if expr.operator == "<<" else "shift_right"

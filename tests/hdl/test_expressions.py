@@ -14,10 +14,13 @@ from amaranth.sim import Simulator
 from knn_hw.hdl.languages import LANGUAGES
 from tests.hdl.tools import lint_vhdl, output_of, slang_report
 
+pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")  # on cases that cannot match
+
 INPUT_BITS, CYCLES = 96, 24
 WIDTHS = (0, 1, 1, 2, 3, 4, 5, 8, 13, 33, 70)
-BINARY = [
-    getattr(operator, n) for n in "add add sub sub mul and_ or_ xor eq ne lt le gt ge".split()
+BINARY = [operator.add, operator.sub] * 2 + [
+    getattr(operator, name)
+    for name in ("mul", "and_", "or_", "xor", "eq", "ne", "lt", "le", "gt", "ge")
 ]
 
 
@@ -66,8 +69,9 @@ class Draw:
                 lambda: a >> index(),
                 lambda: Mux(other(), a, other()),
                 lambda: Array([a, other(), other(), 5])[index()].as_value(),
-                lambda: a.as_unsigned().bit_select(index(), rng.randint(1, 4)),
-                lambda: a.as_unsigned().word_select(index(), rng.randint(1, 4)),
+                # Without `Cat`, Amaranth's simulator reads stray bits past the end of `~a`.
+                lambda: Cat(a).bit_select(index(), rng.randint(1, 4)),
+                lambda: Cat(a).word_select(index(), rng.randint(1, 4)),
                 lambda: a[:3].matches("1-0", 2) if len(a) >= 3 else a,
             ]
         )()
