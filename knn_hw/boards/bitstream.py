@@ -1,5 +1,6 @@
 """From a core to a bitstream that answers on a board's UART."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
@@ -47,7 +48,9 @@ class _Pins(Elaboratable):
         return m
 
 
-def build_bitstream(plan: CorePlan, board: Board, folder: Path, name: str) -> Bitstream:
+def build_bitstream(
+    plan: CorePlan, board: Board, folder: Path, name: str, announce: Callable[[str], None]
+) -> Bitstream:
     """Write folder/NAME.SUFFIX, only if it meets the board's clock, beside sources and logs."""
     device, family, platform = board.device, board.family, board.platform()
     packer, *packer_options = family.packer.split()
@@ -62,10 +65,12 @@ def build_bitstream(plan: CorePlan, board: Board, folder: Path, name: str) -> Bi
 
     recipe = yosys_commands(device.family, "top", fast_abc=needs_fast_abc(plan.arch))
     reading = ["read_verilog link.v", "read_rtlil top.il"]
+    announce(f"Synthesising for {device.name}")
     used = map_to_cells([*reading, *recipe], folder, device.family)["top"]
     clock_mhz = clock_hz / 1e6
     options = [*family.pins_option.split(), "--freq", str(clock_mhz)]
     require_fit(device, used, folder, options)
+    announce(f"Placing and routing {used}")
     fmax_mhz = nextpnr.route(device, folder, [*options, family.routed_option, "routed"], 1) or 0.0
     if fmax_mhz < clock_mhz:
         raise BuildError(
@@ -77,13 +82,3 @@ def build_bitstream(plan: CorePlan, board: Board, folder: Path, name: str) -> Bi
     (folder / "routed").unlink()
     bitstream = (folder / "packed").replace(folder / f"{name}{family.suffix}")
     return Bitstream(bitstream, used, fmax_mhz, clock_mhz)
-
-
-def programmer_command(board: Board) -> list[str]:
-    program, *options = board.programmer.split()
-    hint = "it comes with the OSS CAD Suite, and with most systems' package managers"
-    return [require_tool(program, hint), *options]
-
-
-def load_bitstream(board: Board, bitstream: Path) -> None:
-    run([*programmer_command(board), bitstream.resolve()], bitstream.parent)

@@ -149,7 +149,7 @@ class _Blaster:
         for wire in dict.fromkeys(wire for values in (rest, *outcomes) for wire in values):
             old = before.get(wire, wire.bits)
             default, options = rest.get(wire, old), [values.get(wire, old) for values in outcomes]
-            if isinstance(statement, ir.Case) and len(arms) > len(subject) ** 2 - 2 >= 2:
+            if isinstance(statement, ir.Case) and 2 * len(arms) >= 1 << len(subject):
                 # Mostly full: a table, which is a tree of multiplexers on the subject's bits.
                 table = [default] * (1 << len(subject))
                 for (choices, _), option in zip(statement.arms, options, strict=True):

@@ -30,6 +30,7 @@ def cover(net: Netlist, device: Device) -> Estimate:
 
     built_in = {Kind.BLOCK_RAM, Kind.DSP} if fabric.dsp_has_registers else {Kind.BLOCK_RAM}
     loads = [feeds[node][0] for node in readers if kinds[node] is Kind.FF]
+    loads = [bit for bit in loads if bit > ONE]
     ff = sum(kinds[bit] is not Kind.OUTPUT or kinds[feeds[bit][0]] not in built_in for bit in loads)
     if fabric.dsp_has_registers:
         factors = Counter(bit for n in readers if kinds[n] is Kind.DSP for bit in feeds[n])

@@ -4,11 +4,11 @@ from ..errors import InputError
 from ..fixed.reference import FixedModel
 from ..gateware.core import CorePlan
 from ..options import Options
-from .advice import remedies
+from .advice import advice_for_folder, remedies
 from .candidate import Candidate
 from .search import Search
 
-__all__ = ["Candidate", "Search", "fit_core", "remedies"]
+__all__ = ["Candidate", "Search", "advice_for_folder", "fit_core", "remedies"]
 
 
 def fit_core(fixed: FixedModel, options: Options) -> CorePlan:
@@ -16,7 +16,7 @@ def fit_core(fixed: FixedModel, options: Options) -> CorePlan:
     best = Search(fixed, options).best()
     if not best.fits:
         raise InputError(
-            f"in {fixed.format} even the smallest such design does not fit {options.chip.name}: "
+            f"no such design in {fixed.format} fits {options.chip.name}: at the least "
             f"{options.chip.shortage(best.needs)}. {remedies(fixed, options)}"
         )
     return best.plan

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,14 +14,17 @@ from ..fixed.reference import FixedModel
 from ..options import Options
 from .search import Search
 
-_OPEN = {"arch": "auto", "datapath": None, "lanes": None, "fold": None, "max_dsp": None}
+#: The options that choose a design, at the values that leave the choice open.
+OPEN: dict[str, Any] = dict.fromkeys(("datapath", "lanes", "fold", "max_dsp")) | {"arch": "auto"}
 _MOST_ROW_CUTS = 8
 
 
 def remedies(fixed: FixedModel, options: Options) -> str:
     """A sentence that lists changes to `generate`, any one of which is enough."""
-    opened = replace(options, **_OPEN)  # type: ignore[arg-type]
-    given = [name for name, default in _OPEN.items() if getattr(options, name) != default]
+    opened = replace(options, **OPEN)
+    if options.arch in ("scan", "indexed"):  # either can be made as small as `auto` can
+        opened = replace(opened, arch=options.arch)
+    given = [name for name in OPEN if getattr(options, name) != getattr(opened, name)]
     drop = "drop " + " and ".join(f"--{name.replace('_', '-')}" for name in given)
     if given and _fits(fixed, opened):
         found = [drop, *_narrower(fixed, options), *_larger_chip(fixed, options)]
@@ -28,6 +32,16 @@ def remedies(fixed: FixedModel, options: Options) -> str:
     found = [*_narrower(fixed, opened), *_fewer_rows(fixed, opened), *_larger_chip(fixed, opened)]
     found = found or ["use fewer features, a smaller k or a coarser --format"]
     return f"To make it fit, {f'{drop}, and ' * bool(given)}{', or '.join(found)}."
+
+
+def advice_for_folder(fixed: FixedModel, options: Options, device: str) -> str:
+    """The same for a design that was generated with `options`, and proved too large."""
+    refitted = replace(options, device=device)
+    if options.device and options.chip == refitted.chip:  # so the estimate was too low
+        return "Generate it again with fewer --lanes, a larger --fold or a narrower --format."
+    if _fits(fixed, refitted):
+        return f"Generate it again with --device {device}, which picks a design that fits."
+    return f"Generate it again with --device {device}. {remedies(fixed, refitted)}"
 
 
 def _fits(fixed: FixedModel, options: Options) -> bool:

@@ -1,6 +1,6 @@
 """From Verilog text to resources and Fmax on one device."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -45,13 +45,13 @@ class Synthesis:
 class DoesNotFit(BuildError):
     """A netlist needs more of something than the device has."""
 
-    def __init__(self, device: Device, used: Resources) -> None:
-        super().__init__(device, used)
-        self.device = device
-        self.used = used
+    def __init__(self, device: Device, used: Resources, advice: str = "") -> None:
+        super().__init__(device, used, advice)
+        self.device, self.used, self.advice = device, used, advice
 
     def __str__(self) -> str:
-        return f"the design does not fit {self.device.name}: {self.device.shortage(self.used)}"
+        shortage = self.device.shortage(self.used)
+        return f"the design does not fit {self.device.name}: {shortage}. {self.advice}".strip()
 
 
 def synthesise(
@@ -64,6 +64,7 @@ def synthesise(
     dsp: bool = True,
     wide_luts: bool = True,
     folder: Path | None = None,
+    announce: Callable[[str], None] = lambda step: None,
 ) -> Synthesis:
     """Map `top` with Yosys, then place and route the one netlist once for each seed.
 
@@ -84,6 +85,7 @@ def synthesise(
         recipe = yosys_commands(
             device.family, outer, fast_abc=fast_abc, dsp=dsp and device.dsp > 0, wide_luts=wide_luts
         )
+        announce(f"Synthesising for {device.name}")
         counts = map_to_cells([f"read_verilog {sources}", *recipe], work, device.family)
         harness = counts.pop(outer) if outer != top else None
         result = Synthesis(sum(counts.values(), Resources()), harness)
@@ -94,6 +96,7 @@ def synthesise(
             (work / "pins.cst").write_text(_GOWIN_PINS, encoding="utf-8")
         options = _BARE_OPTIONS[device.family]
         require_fit(device, result.resources + (harness or Resources()), work, options)
+        announce(f"Placing and routing {result.resources}")
         found = [nextpnr.route(device, work, options, seed) for seed in seeds]
         return replace(result, seeds_mhz=tuple(mhz for mhz in found if mhz is not None))
 
