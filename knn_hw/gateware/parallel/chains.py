@@ -1,12 +1,13 @@
 """A datapath for long runs of adders between two registers, or with no register at all."""
 
-import math
+from collections.abc import Callable
 from operator import add, sub
-from typing import Any
 
 from amaranth.hdl import Cat, Value
 
 from ..datapath import Datapath, Span, Term
+
+_WIDEST_IN_LUTS = 4  # narrower adders get no carry chain, and gain by merging
 
 
 class Chains(Datapath):
@@ -31,17 +32,14 @@ class Chains(Datapath):
             return a
         return self.operate(name, span or a.span + -b.span, lambda a, b: _chain(sub, a, b), a, b)
 
-    def settled(self, *terms: Term) -> int:
-        return 0 if math.isinf(self.stage_delay) else super().settled(*terms)
 
-
-def _chain(operator: Any, a: Term, b: Term) -> Value:
+def _chain(operator: Callable[[Value, Value], Value], a: Term, b: Term) -> Value:
     shift = Span.union([a.span, b.span]).shift
     x, y = a.at_shift(shift), b.at_shift(shift)
     passed = b.span.shift - shift
     if 0 < passed < len(x):
         low, upper = x[:passed], operator(x.shift_right(passed), b.value)
-    elif min(len(x), len(y)) > 4:
+    elif min(len(x), len(y)) > _WIDEST_IN_LUTS:
         whole = operator(x, y)
         low, upper = x[0] ^ y[0], whole.shift_right(1)
     else:

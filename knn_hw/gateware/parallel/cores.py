@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from amaranth.hdl import Module, Value
 
-from ..answers import AnswerQueue, delayed
+from ..answers import AnswerQueue
+from ..control import delayed
 from ..core import ClockedCore, Core
 from .chains import Chains
 from .stage import Stage

@@ -12,6 +12,7 @@ from amaranth.hdl import Shape, Signal, Value
 
 from ...fixed.reference import FixedModel
 from ...limits import require_at_most
+from ...model.model import Model
 from ...options import Options
 from ..answers import AnswerQueue
 from ..core import Core, Timing
@@ -27,9 +28,10 @@ from .selection import select_and_count
 from .shift_add import EuclideanScores, ManhattanScores
 from .stage import Step
 
-MAX_PARALLEL_ROWS = 512
-MAX_PARALLEL_VALUES = 4096
-MAX_SQUARES_ROWS = 200
+_MAX_ROWS = 512
+_MAX_VALUES = 4096
+_MAX_COUNTER_INPUTS = 4096
+_MAX_SQUARES_ROWS = 200
 
 _STAGE_DELAY = 2.0  # two adders, or a comparator and its multiplexers
 _RANKINGS = {
@@ -39,16 +41,23 @@ _RANKINGS = {
 }
 
 
+def limited_sizes(model: Model) -> list[tuple[int, int, str]]:
+    """What limits a parallel design: each count, its limit, and its name."""
+    counted = model.voters * len(model.classes) if model.voters < model.n_rows else 0
+    return [
+        (model.n_rows, _MAX_ROWS, "rows"),
+        (model.rows.size, _MAX_VALUES, "values (rows × features)"),
+        (counted, _MAX_COUNTER_INPUTS, "vote counter inputs (k × classes)"),
+    ]
+
+
 def plan_parallel(fixed: FixedModel, options: Options, arch: str) -> "ParallelPlan":
-    model = fixed.model
-    fix = "use --arch scan"
-    require_at_most(model.n_rows, MAX_PARALLEL_ROWS, "rows in a parallel design", fix)
-    require_at_most(
-        model.rows.size, MAX_PARALLEL_VALUES, "values (rows × features) in a parallel design", fix
-    )
+    fix = "drop --datapath and use --arch scan" if options.datapath else "use --arch scan"
+    for size, limit, what in limited_sizes(fixed.model):
+        require_at_most(size, limit, f"{what} in a parallel design", fix)
     if options.datapath == "squares":
         what = "rows with --datapath squares"
-        require_at_most(model.n_rows, MAX_SQUARES_ROWS, what, f"drop that option, or {fix}")
+        require_at_most(fixed.model.n_rows, _MAX_SQUARES_ROWS, what, f"use shift-add, or {fix}")
     return ParallelPlan(fixed, options, arch)
 
 

@@ -6,7 +6,7 @@ from ...fixed.reference import FixedModel
 from ...options import Options
 from .adder_graph import digit_count
 from .linear import LinearScores
-from .plan import MAX_PARALLEL_ROWS, MAX_PARALLEL_VALUES, ParallelPlan
+from .plan import ParallelPlan, limited_sizes
 from .shift_add import EuclideanScores
 
 _QUEUE_LUT4 = 40
@@ -14,8 +14,7 @@ _QUEUE_LUT4 = 40
 
 def rough_lut4(fixed: FixedModel) -> float:
     """LUT4 of `pipelined` with the default datapath; infinite where that would be refused."""
-    model = fixed.model
-    if model.n_rows > MAX_PARALLEL_ROWS or model.rows.size > MAX_PARALLEL_VALUES:
+    if any(size > limit for size, limit, _ in limited_sizes(fixed.model)):
         return math.inf
     plan = ParallelPlan(fixed, Options(), "pipelined")
     if plan.ranking == "none":

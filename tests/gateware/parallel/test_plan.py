@@ -89,14 +89,20 @@ def test_an_answer_that_cannot_change_takes_no_arithmetic(labels, k, answer):
 @pytest.mark.parametrize(
     ("rows", "features", "datapath", "message"),
     [
-        (513, 1, "shift-add", "513 rows .* limit of 512: use --arch scan"),
-        (65, 64, "shift-add", "4,160 values .* limit of 4,096: use --arch scan"),
+        (513, 1, None, "513 rows .* limit of 512: use --arch scan"),
+        (65, 64, None, "4,160 values .* limit of 4,096: use --arch scan"),
         (201, 1, "squares", "201 rows .* limit of 200: .* --arch scan"),
     ],
 )
 def test_a_set_past_a_limit_is_refused(rows, features, datapath, message):
     with pytest.raises(InputError, match=message):
         Design(random_model(rows, features), arch="pipelined", datapath=datapath).component()
+
+
+def test_too_many_vote_counter_inputs_are_refused():
+    model = Model(np.arange(100).reshape(-1, 1), np.arange(100), k=41)
+    with pytest.raises(InputError, match=r"4,100 vote counter inputs .* use --arch scan"):
+        Design(model, arch="combinational").component()
 
 
 def test_the_rough_size_is_infinite_just_past_the_limits():

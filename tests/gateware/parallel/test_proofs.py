@@ -1,4 +1,4 @@
-"""Yosys's SAT solver on the Verilog of the real stages, against specifications written by hand."""
+"""Yosys's SAT solver on the Verilog of the real stages, against specifications of their own."""
 
 from functools import partial
 
