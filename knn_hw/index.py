@@ -54,18 +54,44 @@ def build_tree(points: np.ndarray, depth: int) -> BlockTree:
     starts = -(-np.arange(n_blocks + 1) * n_rows // n_blocks)
     split_feature = np.zeros(n_blocks, dtype=np.intp)
     split_row = np.zeros(n_blocks, dtype=np.intp)
-    unit = points / (np.abs(points).max() or 1.0)  # so that squares neither overflow nor vanish
     order = np.arange(n_rows)
     for level in range(depth):
         stride = n_blocks >> level
-        edges = starts[::stride]
-        sizes = np.diff(edges)
-        node = np.repeat(np.arange(len(sizes)), sizes)
-        ordered = unit[order]
-        centred = ordered - (np.add.reduceat(ordered, edges[:-1]) / sizes[:, None])[node]
-        feature = np.add.reduceat(centred * centred, edges[:-1]).argmax(axis=1)
-        order = order[np.lexsort((points[order, feature[node]], node))]
+        order, feature = _sort_nodes(points, order, starts[::stride])
         split_feature[1 << level : 2 << level] = feature
         split_row[1 << level : 2 << level] = order[starts[stride // 2 :: stride]]
     block = np.repeat(np.arange(n_blocks), np.diff(starts))
     return BlockTree(order[np.lexsort((order, block))], starts, split_feature, split_row)
+
+
+def pack_rows(points: np.ndarray, block_rows: int, fan_out: int) -> np.ndarray:
+    """An order of the rows for a wide tree with no gaps, split as `build_tree` splits.
+
+    Each run of `block_rows` rows is a cell of the k-d tree, and so is each run of `fan_out` such
+    blocks, each run of `fan_out` of those, and so on. Only the last run of a level can be short.
+    """
+    n_rows = len(points)
+    run = block_rows
+    while run * fan_out < n_rows:
+        run *= fan_out
+    order, edges = np.arange(n_rows), np.array([0, n_rows])
+    while run >= block_rows:
+        runs = -(-np.diff(edges) // run)
+        if runs.max() == 1:
+            run //= fan_out
+        else:
+            order, _ = _sort_nodes(points, order, edges)
+            edges = np.union1d(edges, edges[:-1] + runs // 2 * run)
+    return order
+
+
+def _sort_nodes(
+    points: np.ndarray, order: np.ndarray, edges: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Sort each stretch of `order` along its feature of most variance; return those as well."""
+    sizes = np.diff(edges)
+    node = np.repeat(np.arange(len(sizes)), sizes)
+    unit = points[order] / (np.abs(points).max() or 1.0)  # squares neither overflow nor vanish
+    centred = unit - (np.add.reduceat(unit, edges[:-1]) / sizes[:, None])[node]
+    feature = np.add.reduceat(centred * centred, edges[:-1]).argmax(axis=1)
+    return order[np.lexsort((points[order, feature[node]], node))], feature

@@ -7,6 +7,8 @@ from ..model.model import Model
 from ..options import Options
 from ..text import comment, identifiers
 
+_NAMED_CLASSES = 1024
+
 
 @dataclass(frozen=True)
 class Feature:
@@ -39,6 +41,11 @@ class SoftwarePlan:
         """Seconds between samples, where the code is to sample and hold."""
         return float(self.options.sample_time) if self.options.sample_time > 0 else None
 
+    @property
+    def slack(self) -> float:
+        """How early a sample may be taken: times such as 3 × 0.1 miss a period by a rounding."""
+        return self.options.sample_time * 1e-6
+
     @cached_property
     def features(self) -> tuple[Feature, ...]:
         texts = self.model.column_names
@@ -50,6 +57,11 @@ class SoftwarePlan:
         texts = self.model.classes.names
         named = zip(self.model.cls_values.tolist(), identifiers(texts, "class"), texts, strict=True)
         return tuple(Class(slot, *entry) for slot, entry in enumerate(named))
+
+    @property
+    def named_classes(self) -> tuple[Class, ...]:
+        """The classes that get a constant. A Java class has room for only so many."""
+        return self.classes[:_NAMED_CLASSES]
 
     @cached_property
     def header(self) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""A strict interpreter for the Structured Text that the `st` target emits."""
