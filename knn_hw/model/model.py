@@ -1,6 +1,7 @@
 """A training set with its k, and the float reference that everything else is held to."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -16,6 +17,15 @@ from .metric import find_metric
 from .prediction import Prediction, elect
 from .scaler import Scaler
 from .search import Search
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a training file had its columns, from 0. Sample files without names may follow it."""
+
+    width: int
+    features: Sequence[int]
+    label: int
 
 
 class Model:
@@ -34,10 +44,11 @@ class Model:
         *,
         metric: str = "euclidean",
         scale: str | Scaler | None = None,
-        classes: Sequence[Any] | None = None,
+        classes: str | Sequence[Any] | None = None,
         index_base: int = 0,
         feature_names: Sequence[str] | None = None,
         label_name: str | None = None,
+        layout: Layout | None = None,
     ) -> None:
         self.k = require_whole(k, 1, "k")
         require_choice(index_base, (0, 1), "index base")
@@ -55,7 +66,9 @@ class Model:
         self.feature_names = column_names(X) if feature_names is None else tuple(feature_names)
         if self.feature_names is not None and len(set(self.feature_names)) != self.n_features:
             raise InputError(f"{self.n_features} features need {self.n_features} different names")
-        self.label_name = label_name
+        series_name = getattr(y, "name", None)
+        self.label_name = label_name or (series_name if isinstance(series_name, str) else None)
+        self.layout = layout
         self.scaler = Scaler.fit(scale, self.rows) if isinstance(scale, str) else scale
         self.points = self.scaled(self.rows)
         if not np.isfinite(self.points).all():
@@ -74,6 +87,20 @@ class Model:
         from ..scikit import model_from_estimator
 
         return model_from_estimator(estimator, **options)
+
+    def subset(self, rows: np.ndarray) -> "Model":
+        """The same classifier on some of its rows; class numbers and the scaler stay."""
+        return Model(
+            self.rows[rows],
+            replace(self.classes, row_slots=self.classes.row_slots[rows]),
+            self.k,
+            metric=self.metric.name,
+            scale=self.scaler,
+            index_base=self.index_base,
+            feature_names=self.feature_names,
+            label_name=self.label_name,
+            layout=self.layout,
+        )
 
     @cached_property
     def column_names(self) -> tuple[str, ...]:
