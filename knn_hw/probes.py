@@ -15,8 +15,8 @@ Predict = Callable[[np.ndarray], Prediction]
 
 _KINDS = 6
 _FLOAT_HALVINGS = 60
-_TIE_TRIES = 16_384
-_TIE_REACH = 64
+_MOST_TIES, _TIE_TRIES = 400, 32_768
+_MOST_TIE_REACH, _MOST_SLOPE = 2**13, 2**47  # their product stays within an int64
 
 
 def probe_codes(fixed: FixedModel, count: int) -> np.ndarray:
@@ -25,7 +25,7 @@ def probe_codes(fixed: FixedModel, count: int) -> np.ndarray:
     format = fixed.format
     starts, goals = _pairs(fixed.model, fixed.codes, each, rng)
     low, high = _boundaries(starts, goals, fixed.predict_codes, format.width)
-    ties = _exact_ties(fixed, low, rng)
+    ties = _exact_ties(fixed, np.vstack([low, high])[:_MOST_TIES], rng)
     ends = _extremes(starts, [format.min_code, format.max_code], rng)
     return _in_turn([ends, starts, low, high, ties, _midpoints(starts, goals)], count)
 
@@ -89,10 +89,10 @@ def _exact_ties(fixed: FixedModel, near: np.ndarray, rng: np.random.Generator) -
     model, format = fixed.model, fixed.format
     if model.voters == model.n_rows:
         return near[:0]
-    moves = rng.integers(-_TIE_REACH, _TIE_REACH + 1, size=(_TIE_TRIES, 3))
-    moves[0] = 0
+    # Fractions of the gentlest slope, the shortest first: a long move brings other rows nearer.
+    shares = rng.uniform(-1, 1, (_TIE_TRIES, 3)) * np.linspace(0, 1, _TIE_TRIES)[:, None]
     rivals = fixed.search.nearest(near, model.voters + 1)[1][:, -2:]
-    ties = []
+    found = []
     for code, pair in zip(near.astype(object), rivals, strict=True):
 
         def gap(at: np.ndarray, pair: np.ndarray = pair) -> int:
@@ -102,17 +102,18 @@ def _exact_ties(fixed: FixedModel, near: np.ndarray, rng: np.random.Generator) -
         columns = rng.permutation(len(code))[:4].tolist()
         slopes = {j: gap(code + (np.arange(len(code)) == j)) - start for j in columns}
         moving = sorted(filter(slopes.get, columns), key=lambda j: abs(slopes[j]))
-        if moving and max(abs(start), abs(slopes[moving[-1]])) < 2**52:
+        if moving and max(abs(start), abs(slopes[moving[-1]])) < _MOST_SLOPE:
             solved, *free = moving
-            left = start + moves[:, : len(free)] @ np.array(
-                [slopes[j] for j in free], dtype=np.int64
-            )
+            reach = min(abs(slopes[solved]) / 4 + 1, _MOST_TIE_REACH)
+            moves = np.rint(shares[:, : len(free)] * reach).astype(np.int64)
+            left = start + moves @ np.array([slopes[j] for j in free], dtype=np.int64)
             chosen = np.argmin(np.abs(left % slopes[solved]))
-            code[free] += moves[chosen, : len(free)].astype(object)
+            code[free] += moves[chosen].astype(object)
             code[solved] -= int(left[chosen]) // slopes[solved]
-        if gap(code) == 0 and format.min_code <= code.min() and code.max() <= format.max_code:
-            ties.append(code)
-    return np.array(ties, dtype=np.int64).reshape(-1, near.shape[1])
+        found.append(np.clip(code, format.min_code, format.max_code))
+    codes = np.array(found, dtype=np.int64)
+    distances = fixed.search.nearest(codes, model.voters + 1)[0]
+    return codes[distances[:, -1] == distances[:, -2]]
 
 
 def _in_turn(kinds: Sequence[np.ndarray], count: int) -> np.ndarray:

@@ -114,3 +114,18 @@ def state_names(signal: Signal) -> dict[int, str]:
             for number in range(1 << len(signal)):
                 names[number] = signal.decoder(number).rpartition("/")[0]
     return names
+
+
+def keep_ports(root: Fragment) -> None:
+    """Give the ports of submodules wires of their own in Amaranth's netlist.
+
+    A port that only copies other bits would be replaced by them, and lose its name. Under a
+    condition that always holds it stays, and Yosys drops the condition afterwards.
+    """
+    ports = {key for fragment in list(fragments(root))[1:] for key in member_names(fragment)}
+    for fragment in fragments(root):
+        statements = fragment.statements.get("comb", [])
+        for position, statement in enumerate(statements):
+            if isinstance(statement, Assign) and ports & set(map(id, statement.lhs._lhs_signals())):
+                statements[position] = always = Switch(Const(1), [(1, [statement], None)])
+                always._MustUse__used = True

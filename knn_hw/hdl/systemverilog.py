@@ -136,8 +136,8 @@ def _assignment(assign: ir.Assign, arrow: str) -> str:
 
 def _number(const: ir.Const) -> str:
     width, value = const.width, const.value
-    if width == 1 and not const.signed:
-        return f"1'b{value}"
+    if width == 1:
+        return f"1'{'s' * const.signed}b{abs(value)}"
     # The most negative number has no positive twin to negate.
     if abs(value) < min(_DECIMAL_BELOW, 1 << width - const.signed):
         return f"{'-' * (value < 0)}{width}'{'s' * const.signed}d{abs(value)}"

@@ -54,6 +54,7 @@ def _render(language: Language, top: Top, **values: Any) -> str:
         language=language,
         generated=GENERATED,
         widths=port_widths(top.fixed),
+        features=top.fixed.model.n_features,
         feature_width=top.fixed.format.width,
         driver=wrapper and language.convert(wrapper.driver(), f"{top.name}_driver"),
         wires=[port for port in top.ports if wrapper and port["name"] != wrapper.clock],

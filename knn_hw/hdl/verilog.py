@@ -58,6 +58,7 @@ def to_verilog(component: wiring.Component, name: str) -> str:
     """One self-contained file: module `name`, and its submodules with `name` as their prefix."""
     fragment = Fragment.get(component, None)
     memories = _stand_in_memories(fragment)
+    internals.keep_ports(fragment)
     ports = internals.lowering_ports(component)
     lowered, _names = rtlil.convert_fragment(fragment, ports, name, emit_src=False)
     raw = _write_verilog(_SIGNED_WIRE.sub(r"\1 ", _RTLIL_CLUTTER.sub("", lowered)))

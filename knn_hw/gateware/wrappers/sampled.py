@@ -1,6 +1,5 @@
 """A fixed sampling time: `u` is taken once a period, and the answer held between."""
 
-import math
 from fractions import Fraction
 from typing import Any
 
@@ -26,17 +25,15 @@ class Sampled(Wrapper):
     def __init__(self, plan: CorePlan, sample_time: float, clock_mhz: float) -> None:
         super().__init__(plan)
         self.clock_mhz = clock_mhz
-        # Decimal fractions, so that 1e-6 s at 12.5 MHz is judged as the user wrote it.
-        cycles = Fraction(str(sample_time)) * Fraction(str(clock_mhz)) * 10**6
+        cycles = Fraction(sample_time) * Fraction(clock_mhz) * 10**6
         self.period = round(cycles)
         self.latency = plan.timing.latency + 2  # a register on either side of the core
         needed = max(self.latency, plan.timing.interval)
-        if math.floor(cycles) < needed:
+        if self.period < needed:
             raise InputError(
                 f"an answer takes up to {needed:,} cycles, and --sample-time {sample_time:g} at "
-                f"{clock_mhz:g} MHz is {math.floor(cycles):,}: use a sample time of at least "
-                f"{needed / clock_mhz / 1e6:.3g} s ({needed:,} cycles), a faster clock, or more "
-                "--lanes"
+                f"{clock_mhz:g} MHz is only {self.period:,}: use a sample time of at least "
+                f"{needed / clock_mhz / 1e6:.8g} s, a faster clock, or more --lanes"
             )
         if self.period.bit_length() > _MOST_PERIOD_BITS:
             raise InputError(
