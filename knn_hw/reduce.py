@@ -7,6 +7,7 @@ import numpy as np
 
 from .errors import InputError
 from .model.model import Model
+from .model.prediction import leave_out
 from .model.search import Search
 from .options import require_whole
 from .progress import progress
@@ -112,9 +113,7 @@ def _losses(agreeing: np.ndarray) -> np.ndarray:
 
 
 def _nearest_others(model: Model, rows: np.ndarray, probes: np.ndarray) -> np.ndarray:
-    """Each probe's k + 1 nearest among `rows`, without itself while there are enough others."""
     count = model.voters + 1
     search = Search(model.points[rows], model.metric)
     found = rows[search.nearest(model.points[probes], min(count + 1, len(rows)))[1]]
-    itself_last = np.argsort(found == probes[:, None], axis=1, kind="stable")
-    return np.take_along_axis(found, itself_last[:, :count], axis=1)
+    return leave_out(found, probes)[:, :count]

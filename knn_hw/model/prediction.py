@@ -30,3 +30,9 @@ def elect(slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     run_length = position + 1 - np.maximum.accumulate(starts_run * position, axis=1)
     winner = np.arange(len(slots)), run_length.argmax(axis=1)
     return ordered[winner], run_length[winner]
+
+
+def leave_out(neighbours: np.ndarray, own_rows: np.ndarray) -> np.ndarray:
+    """The neighbours of training rows, nearest first, with each row itself moved to the end."""
+    order = np.argsort(neighbours == own_rows[:, None], axis=1, kind="stable")
+    return np.take_along_axis(neighbours, order, axis=1)

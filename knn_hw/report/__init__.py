@@ -1,0 +1,1 @@
+"""How a design is shown: one self-contained HTML page, and tables in a notebook."""
