@@ -41,9 +41,10 @@ def cover(net: Netlist, device: Device) -> Estimate:
     if fabric.plain_cells:
         carried = Counter(feeds[node][2] for node in readers if kinds[node] is Kind.SUM)
         sum_readers = readers - carried
-        luts -= sum(kinds[node] is Kind.SUM and node not in sum_readers for node in carried)
+        carries = sum(kinds[node] is Kind.SUM and node not in sum_readers for node in carried)
+        luts -= carries
         paired = sum(kinds[bit] in (*GATES, Kind.SUM) and sum_readers[bit] == 1 for bit in loads)
-        logic_cells += ff - paired
+        logic_cells += ff - paired - carries // 2  # about half find a LUT to share with
 
     stretch = 1 + _STRETCH_WHEN_FULL * min(1, logic_cells / device.lut4)
     fmax_mhz = 1000 / (_longest_path(net, feeds, readers, fabric) * stretch)

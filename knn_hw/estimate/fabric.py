@@ -38,7 +38,6 @@ _ICE40_HX = Fabric(
     ram_worth=64,
     has_lut_ram=False,
     least_dsp_product=11,
-    dsp_has_registers=True,
     register_ns=2.0,
     lut_ns=1.3,
     carry_ns=0.15,
@@ -48,7 +47,7 @@ _ICE40_HX = Fabric(
 
 _FABRICS = {
     "ice40": _ICE40_HX,
-    "ice40-up5k": replace(_ICE40_HX, register_ns=5.0, lut_ns=3.3, carry_ns=0.35, ram_ns=4.0),
+    "ice40-up5k": replace(_ICE40_HX, register_ns=4.0, lut_ns=2.6, carry_ns=0.29, ram_ns=4.0),
     "ecp5": Fabric(
         lut_inputs=4,
         lut_factor=1.1,

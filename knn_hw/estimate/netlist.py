@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 ZERO, ONE = 0, 1
 Bits = list[int]  # node numbers, the lowest bit first
+_WIDEST_ADDER_IN_GATES = 4
 
 
 class Kind(Enum):
@@ -95,13 +96,22 @@ class Netlist:
             low += 1
         key = subtract, *a[low:width], *b[low:width]
         if key not in self._chains:
-            chain = [ZERO]
-            for x, y in zip(a[low:width], b[low:width], strict=True):
-                y = self.invert(y) if subtract and inverters else y
-                chain.append(self.node(Kind.SUM, (x, y, chain[-1])))
-            self._chains[key] = chain[1:]
+            self._chains[key] = self._ripple(a[low:width], b[low:width], subtract, inverters)
         result = [*map(max, a[:low], b[:low]), *self._chains[key]]
         return result + [ZERO if unsigned and not subtract else result[-1]] * (len(a) - width)
+
+    def _ripple(self, a: Bits, b: Bits, subtract: bool, inverters: bool) -> Bits:
+        in_gates = len(a) <= _WIDEST_ADDER_IN_GATES
+        if subtract and (inverters or in_gates):
+            b = list(map(self.invert, b))
+        total, carry = [], ONE if subtract else ZERO
+        for x, y in zip(a, b, strict=True):
+            if in_gates:
+                total.append(self.xor(differ := self.xor(x, y), carry))
+                carry = self.mux(differ, carry, x)
+            else:
+                total.append(carry := self.node(Kind.SUM, (x, y, carry)))
+        return total
 
     def _gate(self, kind: Kind, *inputs: int) -> int:
         if inputs not in self._gates:
