@@ -51,8 +51,9 @@ def generate(
     TRAIN is CSV or similar text, xlsx, ARFF, .npz or .mat: one example a row, with its label.
     """
     from ..design import Design
-    from ..output import account
     from ..output.folder import choose_targets
+    from ..reduce import reduce_rows
+    from . import account
 
     targets = choose_targets(",".join(targets))
     options = {
@@ -63,8 +64,9 @@ def generate(
     training = take_training(arguments)
     model, lines = training.model, account.of_training(source, training)
     if max_rows is not None:
-        model, reduction = account.reduced(model, max_rows)
-        lines.append(reduction)
+        reduction = reduce_rows(model, max_rows)
+        model = reduction.model
+        lines.append(reduction.summary)
 
     design = Design(model, **options)
     written = design.write(folder or Path("rtl_out", Path(source).stem), targets, force=force)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ..errors import InputError
-from ..options import TARGETS
+from ..options import SOFTWARE_TARGETS, TARGETS
 from .shared import choice, reading_options, say
 
 
@@ -67,6 +67,14 @@ def predict(
     writer.writerow(("cls", "votes", "label"))
     cls = answers.cls.tolist()
     writer.writerows(zip(cls, answers.votes.tolist(), map(text_of.get, cls), strict=True))
+    if explain:
+        from ..explain import explain as explanations_of
+
+        in_float = not port and on in ("float", *SOFTWARE_TARGETS)
+        for i, each in enumerate(
+            explanations_of(model if in_float else design.fixed, samples.rows)
+        ):
+            print(f"\nSample {i}\n{each}")
     sys.stdout.flush()
 
     right, labelled = samples.score(model, answers.cls)

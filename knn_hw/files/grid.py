@@ -139,7 +139,7 @@ class _Top:
         if all(is_number(cell) or is_missing(cell) for cell in filled):
             return True
         return len(filled) > 1 and any(
-            starts_like_number(cell) and is_number(cell.split()[0]) or is_missing(cell)
+            (starts_like_number(cell) and is_number(cell.split()[0])) or is_missing(cell)
             if j in self.numeric
             else self.columns[j].count(cell) > (len(_trimmed(cells)) == self.width)
             for j, cell in enumerate(cells[: self.width])

@@ -71,17 +71,12 @@ def read_training(
         table.positions(names or [])  # refuses a name that two columns share
 
     used = table.used()
-    model = Model(
-        values[keep],
-        _with_numbers(Classes.from_labels(labels[keep], classes)),
-        k,
-        **{
-            "feature_names": names,
-            "label_name": table.names and table.name(label_at),
-            "layout": Layout(len(used), [used.index(j) for j in features_at], used.index(label_at)),
-        }
-        | options,
-    )
+    position = {j: i for i, j in enumerate(used)}
+    options.setdefault("feature_names", names)
+    options.setdefault("label_name", table.names and table.name(label_at))
+    layout = Layout(len(used), [position[j] for j in features_at], position[label_at])
+    numbered = _with_numbers(Classes.from_labels(labels[keep], classes))
+    model = Model(values[keep], numbered, k, layout=layout, **options)
     notes = list(table.notes)
     if unused := sorted(set(used) - {label_at, *features_at}):
         notes.append(f"Columns left out: {listing([table.name(j) for j in unused])}.")
@@ -139,7 +134,7 @@ def _choose_columns(
 
 def _complete_rows(table: Table, columns: list[int], bad: np.ndarray, drop: bool) -> np.ndarray:
     bad[list(table.ragged)] = True
-    keep = ~bad.any(axis=1)
+    keep = np.asarray(~bad.any(axis=1))
     if keep.all() or (drop and keep.any()):
         return keep
     row = int(keep.argmin())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from .metric import find_metric
 from .prediction import Prediction, elect
 from .scaler import Scaler
 from .search import Search
+
+if TYPE_CHECKING:
+    from ..explain import Explanation
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,9 @@ class Model:
     `rows` holds the raw features; `points` holds what distances are measured from, which
     differs where there is a scaler.
     """
+
+    #: After `from_sklearn`: the training rows that the estimator's tie order classifies otherwise.
+    sklearn_differences: int | None = None
 
     def __init__(
         self,
@@ -63,13 +69,16 @@ class Model:
             if isinstance(y, Classes)
             else Classes.from_labels(training_labels(y, self.n_rows), classes)
         )
-        self.feature_names = column_names(X) if feature_names is None else tuple(feature_names)
-        if self.feature_names is not None and len(set(self.feature_names)) != self.n_features:
+        names = column_names(X) if feature_names is None else tuple(map(str, feature_names))
+        self.feature_names = names
+        if names is not None and not len(names) == len(set(names)) == self.n_features:
             raise InputError(f"{self.n_features} features need {self.n_features} different names")
         series_name = getattr(y, "name", None)
         self.label_name = label_name or (series_name if isinstance(series_name, str) else None)
         self.layout = layout
-        self.scaler = Scaler.fit(scale, self.rows) if isinstance(scale, str) else scale
+        if not (scale is None or isinstance(scale, Scaler)):
+            scale = Scaler.fit(scale, self.rows)
+        self.scaler = scale
         self.points = self.scaled(self.rows)
         if not np.isfinite(self.points).all():
             raise InputError("scaling overflows float64: change the features' units")
@@ -134,7 +143,13 @@ class Model:
         return self.metric.rooted(distances), rows
 
     def predict(self, samples: Any) -> Prediction:
-        return self.vote(self.nearest(samples)[1])
+        return self.vote(self.search.voters(self.scaled(self.samples(samples)), self.voters))
+
+    def explain(self, samples: Any) -> "list[Explanation]":
+        """Each sample's neighbours and their votes."""
+        from ..explain import explain
+
+        return explain(self, samples)
 
     def vote(self, neighbours: np.ndarray) -> Prediction:
         """The answers that the given rows, samples × k, vote for."""
@@ -157,3 +172,8 @@ class Model:
             f"<Model: {self.n_rows:,} rows × {self.n_features} features, {len(self.classes)} "
             f"classes, k = {self.k}, {self.metric.name}{scaler}>"
         )
+
+    def _repr_html_(self) -> str:
+        from ..report.notebook import model_html
+
+        return model_html(self)
