@@ -54,7 +54,8 @@ C = _words("""
     enum extern false float for goto if inline int long nullptr register restrict return short
     signed sizeof static static_assert struct switch thread_local true typedef typeof
     typeof_unqual union unsigned void volatile while
-    assert errno features limits linux main math stddef stdint stdio stdlib string unix NULL EOF
+    assert errno features limits linux main math stdbool stddef stdint stdio stdlib string unix NULL
+    EOF
 """)
 
 CPP = C | _words("""
@@ -71,6 +72,8 @@ JAVA = _words("""
     long native new null package permits private protected public record return sealed short
     static strictfp super switch synchronized this throw throws transient true try var void
     volatile while yield java
+    Double Float IllegalArgumentException Integer Math Object Prediction Sampler Search String
+    StringBuilder System
 """)
 
 RUST = _words("""
@@ -83,7 +86,9 @@ RUST = _words("""
 PYTHON = _words("""
     False None True and as assert async await break class continue def del elif else except
     finally for from global if import in is lambda nonlocal not or pass raise return try while
-    with yield numpy
+    with yield
+    abc collections dataclasses enum functools inspect math numbers numpy operator os random re sys
+    types typing
 """)
 
 MATLAB = _words("""

@@ -1,4 +1,4 @@
-"""Samples made to hurt: training rows, midpoints, class boundaries, exact ties and extremes.
+"""Samples made to hurt: rows, midpoints, class boundaries, exact ties, extremes and noise.
 
 The kinds take turns, so that the first few samples already hold some of each.
 """
@@ -13,7 +13,7 @@ from .model.prediction import Prediction
 
 Predict = Callable[[np.ndarray], Prediction]
 
-_KINDS = 6
+_KINDS = 7
 _FLOAT_HALVINGS = 60
 _MOST_TIES, _TIE_TRIES = 400, 32_768
 _MOST_TIE_REACH, _MOST_SLOPE = 2**13, 2**47  # their product stays within an int64
@@ -24,21 +24,25 @@ def probe_codes(fixed: FixedModel, count: int) -> np.ndarray:
     rng, each = np.random.default_rng(0), -(-count // _KINDS)
     format = fixed.format
     starts, goals = _pairs(fixed.model, fixed.codes, each, rng)
-    low, high = _boundaries(starts, goals, fixed.predict_codes, format.width)
+    low, high = _boundaries(starts, goals, fixed.predict_codes, format.width, rng)
     ties = _exact_ties(fixed, np.vstack([low, high])[:_MOST_TIES], rng)
     ends = _extremes(starts, [format.min_code, format.max_code], rng)
-    return _in_turn([ends, starts, low, high, ties, _midpoints(starts, goals)], count)
+    noise = rng.integers(format.max_code, size=starts.shape, endpoint=True)
+    scattered = starts ^ noise >> rng.integers(format.width, size=(each, 1))
+    return _in_turn([ends, starts, low, high, ties, _midpoints(starts, goals), scattered], count)
 
 
 def probe_values(model: Model, count: int) -> np.ndarray:
     """At most `count` raw samples for the software, where a step is one unit in the last place."""
     rng, each = np.random.default_rng(0), -(-count // _KINDS)
     starts, goals = _pairs(model, model.rows, each, rng)
-    low, high = _boundaries(starts, goals, model.predict, _FLOAT_HALVINGS)
+    low, high = _boundaries(starts, goals, model.predict, _FLOAT_HALVINGS, rng)
     mixed = np.where(rng.random(starts.shape) < 0.5, starts, goals)  # ties, on gridded data
     largest = np.finfo(np.float64).max
     ends = _extremes(starts, [-largest, largest, 1e150, -1e17, 5e-324], rng)
-    return _in_turn([ends, starts, low, high, mixed, _midpoints(starts, goals)], count)
+    share = rng.random(starts.shape)
+    scattered = starts * share + goals * (1 - share)
+    return _in_turn([ends, starts, low, high, mixed, _midpoints(starts, goals), scattered], count)
 
 
 def _pairs(
@@ -49,7 +53,11 @@ def _pairs(
     starts = np.resize(rng.permutation(len(rows)), count)
     candidates = rng.integers(len(rows), size=(count, 8))
     first_other = (slots[candidates] != slots[starts, None]).argmax(axis=1)
-    return rows[starts], rows[candidates[np.arange(count), first_other]]
+    partners = np.repeat(candidates[np.arange(count), first_other, None], rows.shape[1], axis=1)
+    # Few rows make few pairs, so from their third turn on the partners borrow others' features.
+    borrows = (rng.random(partners.shape) < 0.4) & (np.arange(count)[:, None] >= 2 * len(rows))
+    partners[borrows] = rng.integers(len(rows), size=np.count_nonzero(borrows))
+    return rows[starts], np.take_along_axis(rows, partners, axis=0)
 
 
 def _midpoints(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -57,11 +65,11 @@ def _midpoints(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def _boundaries(
-    low: np.ndarray, high: np.ndarray, predict: Predict, halvings: int
+    low: np.ndarray, high: np.ndarray, predict: Predict, halvings: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Bisect to one step either side of a change: of class, or for every other pair of votes."""
+    """Bisect to one step either side of a change: of class, or for half the pairs of votes too."""
     start = predict(low)
-    any_votes = np.arange(len(low)) % 2 == 0
+    any_votes = rng.random(len(low)) < 0.5
     for _ in range(halvings):
         middle = _midpoints(low, high)
         if np.all((middle == low) | (middle == high)):

@@ -1,10 +1,12 @@
 """`knn-hw verify`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ..errors import BuildError, InputError
+from .shared import reading_options, say
 
 
 @click.command()
@@ -12,7 +14,7 @@ from ..errors import BuildError, InputError
 @click.option(
     "--queries",
     metavar="FILE",
-    type=click.Path(path_type=Path),
+    type=click.Path(),
     help="Your own samples, run as well as the made ones.",
 )
 @click.option(
@@ -25,7 +27,10 @@ from ..errors import BuildError, InputError
 @click.option(
     "--allow-edits", is_flag=True, help="Let edited code through if it answers every sample right."
 )
-def verify(folder: Path, queries: Path | None, seconds: float, allow_edits: bool) -> None:
+@reading_options
+def verify(
+    folder: Path, queries: str | None, seconds: float, allow_edits: bool, **reading: Any
+) -> None:
     """Run every target in DIR, and compare it with the references.
 
     The samples are yours, and ones made to hurt: training rows, exact ties, midpoints, either
@@ -39,12 +44,17 @@ def verify(folder: Path, queries: Path | None, seconds: float, allow_edits: bool
     from ..verify import verify_folder
     from ..verify.summary import RECORD_FILE, as_record, as_text
 
+    rows = None
+    if queries is not None:
+        samples = read_samples(queries, open_design(folder).model, **reading)
+        say(*samples.notes)
+        rows = samples.rows
     result = verify_folder(
         folder,
-        queries and read_samples(queries, open_design(folder).model).rows,
+        rows,
         seconds=seconds,
         allow_edits=allow_edits,
-        announce=lambda target: click.echo(f"Running {target} …", err=True),
+        announce=lambda target: say(f"Running {target} …"),
     )
     click.echo(as_text(result))
     write_result(folder, RECORD_FILE, as_record(result))

@@ -180,7 +180,7 @@ class _ModuleBuilder:
 
 def _borrowed_names(scope: Scope) -> dict[int, str]:
     """Names for the ports of a scope's instances and memories, after their owners."""
-    names = {}
+    names: dict[int, str] = {}
     for child in scope.children:
         own = {key: signal.name for key, signal in child.outputs.items()} | child.members
         names |= {key: f"{child.name}_{name}" for key, name in own.items()}

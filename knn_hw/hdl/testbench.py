@@ -22,7 +22,7 @@ PASSED = "PASS:"
 
 _MOST_VECTORS, _LEAST_VECTORS = 96, 4
 _MOST_VECTOR_BITS = 200_000
-_MOST_WORK = 150_000  # a few seconds in the slowest simulator
+_MOST_WORK = 250_000  # a few seconds in the slowest simulator
 _NOISE_PERIOD = 65_535
 _MOST_PATIENCE = 2**31 - 1
 

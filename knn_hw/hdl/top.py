@@ -64,7 +64,8 @@ class Top:
     def work(self) -> float:
         """What simulating one sample costs, in units of about one 16-bit term of a distance."""
         model, timing = self.fixed.model, self.plan.timing
-        visited = timing.mean_interval / timing.interval if timing.interval else 1.0
+        # An indexed core visits some of the rows, and spends about as much again on its boxes.
+        visited = 2 * timing.mean_interval / timing.interval if self.plan.arch == "indexed" else 1
         terms = model.n_rows * model.n_features * visited * (1 + self.fixed.format.width / 16) / 2
         if timing.interval <= 1:  # every row is then ranked at once
             terms += model.n_rows * min(model.n_rows, 8 * model.voters) / 4

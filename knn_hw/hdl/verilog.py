@@ -70,7 +70,7 @@ def to_verilog(component: wiring.Component, name: str) -> str:
 
 
 def _stand_in_memories(root: Fragment) -> list[internals.MemoryView]:
-    memories = []
+    memories: list[internals.MemoryView] = []
     for fragment in internals.fragments(root):
         for entry in list(fragment.subfragments):
             if isinstance(entry[0], internals.MemoryInstance):

@@ -74,7 +74,7 @@ ICARUS = Simulator(
     "install Icarus Verilog (apt install iverilog)",
     _icarus,
     0.1,
-    8e-6,
+    5e-6,
 )
 VERILATOR = Simulator(
     "verilator",
@@ -84,7 +84,7 @@ VERILATOR = Simulator(
     8.0,
     2e-8,
 )
-GHDL = Simulator("ghdl", ("ghdl",), "install GHDL (apt install ghdl)", _ghdl, 0.3, 3e-5)
+GHDL = Simulator("ghdl", ("ghdl",), "install GHDL (apt install ghdl)", _ghdl, 0.3, 1.5e-5)
 
 SIMULATORS = {
     "verilog": (ICARUS, VERILATOR),

@@ -10,14 +10,14 @@ from ..tools.hdl_sim import choose_simulator
 from ..tools.simulators import SIMULATORS
 from ..tools.software_run import TOOLCHAINS
 
-_LEAST_MADE, _LEAST_GIVEN = 6, 4
-_MADE_PER_ROW, _FEW_MADE, _MOST_MADE = 6, 300, 6000
+_LEAST_MADE, _LEAST_GIVEN = 7, 4
+_MADE_PER_ROW, _FEW_MADE, _MOST_MADE = 7, 300, 7000
 _MADE_SHARE = 0.15  # of the time
 _MOST_SEARCHED_VALUES = 2e8  # finding a boundary searches the rows some sixty times
 _STALL_FACTOR = 1.4
 
 #: Rough seconds for one sample, and for each value of the training set on top of that.
-_SOFTWARE_PACE = {"python": (3e-5, 3e-9), "matlab": (4e-4, 1e-8), "st": (1e-4, 5e-7)}
+_SOFTWARE_PACE = {"python": (3e-5, 3e-9), "matlab": (4e-4, 1e-8), "st": (1e-4, 2.5e-7)}
 _COMPILED_PACE = 1e-6, 1e-9
 
 

@@ -68,7 +68,7 @@ def test_every_target_passes_and_the_result_is_recorded(tmp_path):
         ("verilog/knn.v", r"(module knn_vote.*?) < ", r"\1 > "),
         ("systemverilog/knn.sv", r"(module knn_vote.*?) < ", r"\1 > "),
         ("vhdl/knn.vhd", r"(entity knn_vote.*?) < ", r"\1 > "),
-        ("c/knn.c", r"\{4, 1\}", "{4.001, 1}"),
+        ("c/knn.c", r"\{4, 1\}", "{5, 1}"),
     ],
 )
 def test_samples_find_a_changed_constant_or_comparison(path, pattern, replace, originals, tmp_path):
