@@ -15,9 +15,10 @@ from ..fixed.reference import FixedModel
 from ..model.model import Model
 from ..options import Options
 from ..progress import progress
+from ..report.evaluation import score_left_out, some_of
 
-_HELD_OUT_SHARE, _MOST_HELD_OUT = 0.2, 1000
-_COARSER_BY = (4, 8)  # fraction bits below the narrowest format's
+_MOST_LEFT_OUT = 1000
+_COARSER_BY = (5, 10)  # fraction bits below the narrowest format's
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Point:
     candidate: Candidate
     resources: Resources
     fmax_mhz: float
-    #: The share of the samples on which the format gives the float reference's class and votes.
+    #: The share of the samples on which the format gives the float reference's class.
     agreement: float
     #: No other design is as good in speed, LUTs and agreement, and better in one.
     best: bool = False
@@ -56,7 +57,7 @@ def explore(
 ) -> list[Point]:
     """The designs that fit `device`, fastest first.
 
-    Agreement is measured on `samples`, or else on some training rows held out from the rest.
+    Agreement is measured on `samples`, or else on training rows, each classified by the others.
     """
     options = Options(device=device, input_range=input_range)
     chosen = [choose_format(model, name, input_range) for name in formats]
@@ -64,13 +65,10 @@ def explore(
         Search(FixedModel(model, format), options)
         for format in dict.fromkeys(chosen or _usual_formats(model, options))
     ]
-    judge, samples = _held_out(model) if samples is None else (model, samples)
-    wanted = judge.predict(samples)
     points = []
     with progress(None, "estimating") as bar:
         for search in searches:
-            got = FixedModel(judge, search.fixed.format).predict(samples)
-            agreement = float(np.mean((got.cls == wanted.cls) & (got.votes == wanted.votes)))
+            agreement = _agreement(search.fixed, samples)
             for candidate in dict.fromkeys(_designs(search)):
                 found = candidate.estimate
                 points.append(Point(candidate, found.resources, found.fmax_mhz, agreement))
@@ -110,10 +108,13 @@ def _usual_formats(model: Model, options: Options) -> Iterator[Format]:
             yield coarse
 
 
-def _held_out(model: Model) -> tuple[Model, np.ndarray]:
-    order = np.random.default_rng(0).permutation(model.n_rows)
-    count = min(int(_HELD_OUT_SHARE * model.n_rows), _MOST_HELD_OUT)
-    return model.subset(np.sort(order[count:])), model.rows[order[: count or None]]
+def _agreement(fixed: FixedModel, samples: Any) -> float:
+    model = fixed.model
+    if samples is None and model.n_rows > 1:
+        score = score_left_out(model, fixed, some_of(model.n_rows, _MOST_LEFT_OUT))
+        return float(np.mean(score.on_fixed == score.on_float))
+    samples = model.rows if samples is None else samples
+    return float(np.mean(fixed.predict(samples).cls == model.predict(samples).cls))
 
 
 def _designs(search: Search) -> Iterator[Candidate]:

@@ -131,8 +131,12 @@ def _aim(tried: dict[Rung, Candidate]) -> float:
     aims = [rate * _LONGEST_STEP]
     for load, load_before in zip(last.loads, before.loads, strict=True):
         slope = (load - load_before) / (rate - before_rung.rows_a_clock)
-        if slope > 0 or load > 1:
-            aims.append(rate + (1 - load) / slope if slope > 0 else rate / _LONGEST_STEP)
+        if slope > 0:
+            aims.append(rate + (1 - load) / slope)
+        elif load > 1:
+            aims.append(0)
+    if len(aims) == 1 or last.loads[0] < before.loads[0] < 1:  # the two tries were not alike
+        aims.append(rate / last.loads[0])
     return max(min(aims), rate / _LONGEST_STEP)
 
 

@@ -35,10 +35,10 @@ def test_the_marked_designs_are_exactly_those_that_none_beats(points):
     assert {p.options["arch"] for p in points} == {"scan", "pipelined", "combinational"}
 
 
-def test_agreement_is_the_share_of_equal_answers(points):
+def test_agreement_is_the_share_of_equal_classes(points):
     def answers(scale):
         rows, samples = (scale(values).tolist() for values in (PETALS.rows, X[:, 2:]))
-        return [oracle.classify(rows, Y[::5].tolist(), sample, 3) for sample in samples]
+        return [oracle.classify(rows, Y[::5].tolist(), sample, 3)[0] for sample in samples]
 
     same = [
         a == b for a, b in zip(answers(np.array), answers(lambda v: np.rint(2 * v)), strict=True)
