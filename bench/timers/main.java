@@ -17,7 +17,7 @@ final class main__ {
         }
         ThreadMXBean clock = ManagementFactory.getThreadMXBean();
         long best = Long.MAX_VALUE, sum = 0;
-        for (long end = clock.getCurrentThreadCpuTime() + 900_000_000L, now = 0; now < end;) {
+        for (long end = clock.getCurrentThreadCpuTime() + 600_000_000L, now = 0; now < end;) {
             long start = clock.getCurrentThreadCpuTime();
             sum = 0;
             for (double[] sample : samples) {

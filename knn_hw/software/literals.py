@@ -41,7 +41,7 @@ def wrapped(items: list[str], separator: str = ", ") -> list[str]:
 
 def initialiser(values: np.ndarray, brackets: str, float32_suffix: str = "") -> str:
     """A nested array in C's or Rust's `brackets`, with each innermost row on lines of its own."""
-    left, right = brackets
+    left, right = brackets[0], brackets[1]
     rows = lines(numerals(values, float32_suffix), values.shape[-1])
     if values.ndim == 1:
         parts = next(rows)

@@ -57,8 +57,8 @@ class PlcTables:
         return cls(
             parts=parts,
             labels=list(map(st_string, model.classes.names)),
-            offset=model.scaler and Reals.of(model.scaler.offset),
-            gain=model.scaler and Reals.of(model.scaler.gain),
+            offset=Reals.of(model.scaler.offset) if model.scaler else None,
+            gain=Reals.of(model.scaler.gain) if model.scaler else None,
             rows_per_cycle=max(1, _TERMS_PER_CYCLE // (model.n_features + model.voters)),
         )
 

@@ -11,7 +11,7 @@ from .sketch import NOWHERE, Sketch, plain_sketch, rotated_sketch
 
 _MIN_ROWS = 17  # fewer are measured sooner than they are sketched
 _MIN_ROTATED_FEATURES = 4
-_AXIS_COUNTS = (4, 8, 16, 24, 32, 48, 64, 96, 128)
+_AXIS_COUNTS = (4, 8, 16, 32, 48, 64, 96, 128)
 _PROBES = 48
 
 
@@ -26,7 +26,7 @@ class Shape:
 
 
 VECTOR = Shape(leaf_rows=32, fan_out=32, box_axes=8, terms_per_cycle=10)
-SCALAR = Shape(leaf_rows=8, fan_out=8, box_axes=8, terms_per_cycle=1)
+SCALAR = Shape(leaf_rows=8, fan_out=8, box_axes=8, terms_per_cycle=2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +62,14 @@ class Tree:
             for corners in self._levels
         ]
         return np.concatenate(levels)
+
+    @property
+    def centred_boxes(self) -> np.ndarray:
+        """As `boxes`, with (middle, half-width), widened by more than float32 can round away."""
+        low, high = np.moveaxis(self.boxes.astype(np.float64), 2, 0)
+        middle = ((low + high) / 2).astype(np.float32)
+        half_width = np.maximum(high - middle, middle - low) * (1 + 2.0**-20)
+        return np.stack([middle, half_width.astype(np.float32)], axis=2)
 
     @cached_property
     def first_child(self) -> np.ndarray:
@@ -99,7 +107,7 @@ class Tree:
             rows += (reduced(sample - points[near[leaf_of_row]]) <= limit).sum()
         terms = 2 * nodes * shape.fan_out * self.box_axes + leaves * shape.leaf_rows * self.n_axes
         if self.sketch.basis is not None:
-            terms += len(probes) * self.sketch.basis.size
+            terms += len(probes) * (self.sketch.basis.size + 40 * shape.terms_per_cycle)
         measuring = rows * (60 + model.n_features * (0.5 + 1 / shape.terms_per_cycle))
         return terms / shape.terms_per_cycle + 30 * (nodes + leaves) + measuring
 
