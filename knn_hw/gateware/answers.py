@@ -63,12 +63,3 @@ class AnswerQueue(wiring.Component):
         with m.Elif(released & ~self.book):
             m.d.sync += [booked.eq(booked - 1), self.room.eq(1)]
         return m
-
-
-def delayed(m: Module, flag: Value, cycles: int, name: str) -> Value:
-    """A control bit `cycles` later. Unlike a datapath's registers, these reset."""
-    if cycles == 0:
-        return flag
-    line = Signal(cycles, name=f"{name}_delay")
-    m.d.sync += line.eq(Cat(flag, line))
-    return line[-1]

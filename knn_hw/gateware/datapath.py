@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from amaranth.hdl import Cat, Const, Module, Mux, Shape, Signal, Value
+from amaranth.hdl import Array, Cat, Const, Module, Mux, Shape, Signal, Value
 
 
 @dataclass(frozen=True)
@@ -193,6 +193,12 @@ class Datapath:
 
     def smaller(self, a: Term, b: Term, name: str = "smaller") -> Term:
         return self._pick(a, b, min, name)
+
+    def look_up(self, table: Sequence[int], index: Term, name: str) -> Term:
+        """`table[index.value]`; the table has an entry for every bit pattern."""
+        span = Span(min(table), max(table))
+        entries = Array(Const(entry, span.shape) for entry in table)
+        return self.operate(name, span, lambda index: entries[index.value].as_value(), index)
 
     def total(self, terms: Sequence[Term], name: str = "sum") -> Term:
         return self.reduce(terms, lambda a, b: self.add(a, b, name))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from amaranth.hdl import Array, Cat, Const, Mux, Value
+from amaranth.hdl import Cat, Const, Mux, Value
 
 from .datapath import Datapath, Span, Term
 
@@ -135,9 +135,8 @@ class Multipliers:
             x = _piece(x, 1, x.span.width)
             row = Term(Cat(Const(1, 2), x.value), Span(1, 4 * x.span.hi + 1, 2 * shift), x.stage)
             terms.append(self._gated(bit, row))
-        span = x.span * x.span
-        table = Array(Const(min(i * i, span.hi), span.shape) for i in range(1 << x.span.width))
-        return [*terms, self.path.operate("square", span, lambda x: table[x.value].as_value(), x)]
+        squares = [min(i, x.span.hi) ** 2 for i in range(1 << x.span.width)]
+        return [*terms, self.path.look_up(squares, x, "square") << 2 * x.span.shift]
 
     def _gated(self, bit: Term, row: Term) -> Term:
         def build(bit: Term, row: Term) -> Value:

@@ -51,3 +51,14 @@ def test_ties_across_blocks_while_most_are_skipped(metric, k, lanes, format):
     rows, classes = X.tolist(), y.tolist()
     assert answers(run) == [oracle.classify(rows, classes, s, k, metric) for s in samples.tolist()]
     assert np.median(np.diff(run.answered)) < 0.5 * len(X) / lanes
+
+
+def test_samples_in_empty_space_still_skip_blocks():
+    rng = np.random.default_rng(0)
+    X = np.vstack([rng.integers(200, size=(500, 2)), [[900, 0], [0, 900]]])
+    y = rng.integers(4, size=len(X))
+    design = Design(Model(X, y, k=3), "Q12.0", "indexed")
+    samples = [[200 + gap, 13 * gap % 200] for gap in (31, 32, 33, 39, 40, 63, 64, 100, 140)]
+    run = simulate(design.core, design.fixed.encode(samples))
+    assert answers(run) == [oracle.classify(X.tolist(), y.tolist(), s, 3) for s in samples]
+    assert np.diff(run.answered).max() < 0.5 * len(X)

@@ -9,27 +9,47 @@ from amaranth.lib.wiring import In, Out
 
 from ..control import delayed, wrapping_count
 from ..datapath import Datapath, Span, Term
-from ..multiply import Multipliers
 from ..rom import Column, Rom, rom_latency
-from .grid import Grid
+from .grid import FAR_STEP_BITS, NEAR_GAPS, WIDEST_EXACT_GAP, Grid
+
+
+def gap_term(path: Datapath, grid: Grid, widest: int, below: Term, above: Term) -> Term:
+    """One axis's share of the distance, from how far the sample is below and above the box."""
+    squared = grid.metric.squared
+    in_steps = squared and widest > WIDEST_EXACT_GAP
+
+    def outside(below: Term, above: Term) -> Value:
+        gap = Mux(below.value < 0, Mux(above.value < 0, 0, above.value), below.value).as_unsigned()
+        if not in_steps:
+            return gap
+        steps = gap.shift_right(FAR_STEP_BITS)
+        far = NEAR_GAPS | Mux(steps >= NEAR_GAPS, NEAR_GAPS - 1, steps)
+        return Mux(gap >= NEAR_GAPS, far, gap)
+
+    span = Span(0, WIDEST_EXACT_GAP if in_steps else widest)
+    gap = path.operate("gap", span, outside, below, above)
+    if not squared:
+        return gap
+    near = range(NEAR_GAPS)
+    exact = [min(code, widest) for code in range(1 << span.width)]
+    gaps = [*near, *(min(steps << FAR_STEP_BITS, widest) for steps in near)] if in_steps else exact
+    return path.look_up([each * each for each in gaps], gap, "square")
 
 
 def box_distance(
     path: Datapath, grid: Grid, cells: list[Term], lows: list[Term], highs: list[Term]
 ) -> Term:
     """The reduced distance, in cells, from a sample to a box; the result is in a register."""
-
-    def outside(below: Term, above: Term) -> Value:
-        """Whichever is not negative, or zero; capped."""
-        gap = Mux(below.value < 0, Mux(above.value < 0, 0, above.value), below.value).as_unsigned()
-        return Mux(gap[grid.largest_gap.bit_length() :].any(), grid.largest_gap, gap)
-
-    terms = []
-    for cell, low, high in zip(cells, lows, highs, strict=True):
-        sides = path.subtract(low, cell, "below"), path.subtract(cell, high, "above")
-        gap = path.operate("gap", Span(0, min(cell.span.hi, grid.largest_gap)), outside, *sides)
-        squares = Multipliers(path, dsp_bits=(0, 0), blocks=0)
-        terms += squares.square(gap) if grid.metric.squared else [gap]
+    terms = [
+        gap_term(
+            path,
+            grid,
+            cell.span.hi,
+            path.subtract(low, cell, "below"),
+            path.subtract(cell, high, "above"),
+        )
+        for cell, low, high in zip(cells, lows, highs, strict=True)
+    ]
     result = path.reduce(terms, path.larger) if grid.metric.takes_max else path.total(terms)
     return path.at(result, path.settled(result))
 

@@ -68,7 +68,7 @@ def mean_sweep_cycles(
     cycles = []
     for cell, blocks, limit in zip(cells, order, limits / 2.0**grid.distance_shift, strict=True):
         gaps = np.maximum(boxes.low[blocks] - cell, cell - boxes.high[blocks])
-        scored = grid.metric.reduced(gaps.clip(0, grid.largest_gap)) <= limit[known]
+        scored = grid.metric.reduced(grid.rounded(gaps.clip(min=0))) <= limit[known]
         work_left = np.cumsum(scored[::-1])[::-1] * block_cycles
         cycles.append((position // boxes.lanes + work_left).max())
     return float(np.mean(cycles))

@@ -1,8 +1,8 @@
 """The coarse grid on which boxes are tested.
 
 A box test only has to give a lower bound, so it drops low bits, clamps the sample into the
-data's range, caps each gap, and ignores all but the widest features. None of that can raise the
-bound, and what is left needs no DSP block.
+data's range, rounds long gaps down, and ignores all but the widest features. None of that can
+raise the bound, and what is left needs no DSP block.
 """
 
 from collections.abc import Sequence
@@ -20,7 +20,12 @@ from ..multiply import times_constant
 MOST_AXES = 32
 _MOST_CELL_BITS = 14
 _CELLS_TO_KTH_NEIGHBOUR = 12
-_LARGEST_SQUARED_GAP = 63
+
+# Gaps are squared by a table of 64 entries. On an axis too long for that, half the table holds
+# the near gaps, and half the far ones in coarse steps, so that outlying samples still prune.
+NEAR_GAPS = 32
+FAR_STEP_BITS = 3
+WIDEST_EXACT_GAP = 2 * NEAR_GAPS - 1
 
 
 class Grid:
@@ -40,7 +45,6 @@ class Grid:
         )
         self.axes = [axis for axis in widest if _extent(axis) >> self.shift] or widest[:1]
         self.spans = [Span(0, _extent(axis) >> self.shift) for axis in self.axes]
-        self.largest_gap = _LARGEST_SQUARED_GAP if self.metric.squared else 2**_MOST_CELL_BITS - 1
         self.cells = np.stack([self._row_cells(axis) for axis in self.axes], axis=1)
 
     @property
@@ -52,6 +56,14 @@ class Grid:
         """Boxes grown by a cell, since points in neighbouring cells may all but touch."""
         slack = int(self.shift > 0)
         return np.maximum(low - slack, 0), np.minimum(high + slack, [s.hi for s in self.spans])
+
+    def rounded(self, gaps: np.ndarray) -> np.ndarray:
+        """What the box lanes make of gaps, boxes × axes."""
+        if not self.metric.squared:
+            return gaps
+        long_axis = np.array([span.hi > WIDEST_EXACT_GAP for span in self.spans])
+        far = np.minimum(gaps >> FAR_STEP_BITS, NEAR_GAPS - 1) << FAR_STEP_BITS
+        return np.where(long_axis & (gaps >= NEAR_GAPS), far, gaps)
 
     def sample_cells(self, path: Datapath, u: Value) -> list[Term]:
         cells = []
