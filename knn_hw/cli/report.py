@@ -1,8 +1,11 @@
 """`knn-hw report`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
+
+from .shared import reading_options, say
 
 
 @click.command()
@@ -13,7 +16,8 @@ import click
     type=click.Path(path_type=Path),
     help="Samples to judge the design on, with or without labels; else the training rows.",
 )
-def report(folder: Path, queries: Path | None) -> None:
+@reading_options
+def report(folder: Path, queries: Path | None, **reading: Any) -> None:
     """Describe the design in DIR on one HTML page.
 
     It is written to DIR/report.html, and shows the last verify and synth if they have run.
@@ -26,5 +30,10 @@ def report(folder: Path, queries: Path | None) -> None:
         return
     from ..files import read_samples
 
-    samples = read_samples(queries, open_design(folder).model)
-    click.echo(write_report(folder, samples.rows, samples.labels))
+    samples = read_samples(queries, open_design(folder).model, **reading)
+    say(*samples.notes)
+    labels = samples.labels
+    if labels is not None:
+        labels = labels.astype(str)
+        labels[samples.slots == -2] = ""
+    click.echo(write_report(folder, samples.rows, labels))

@@ -23,7 +23,10 @@ _MOST_TRAINING_SAMPLES = 5000
 
 
 def write_report(folder: str | PathLike[str], samples: Any = None, labels: Any = None) -> Path:
-    """Write `folder`/report.html. Training rows stand in for samples or labels not given."""
+    """Write `folder`/report.html. Training rows stand in for samples or labels not given.
+
+    A sample whose label is empty text counts for everything but the accuracy.
+    """
     folder = Path(folder)
     design, manifest = open_design(folder), read_manifest(folder)
     model, synth = design.model, _result(folder, "synth", ("device",))
@@ -57,11 +60,13 @@ def _evaluation(
     raw = model.samples(samples) if given else model.rows[rows]
     if not len(raw):
         raise InputError("there are no samples to report on: give some, or leave out --queries")
-    score, labelled = None, given and labels is not None
+    labels = training_labels(labels, len(raw)) if given and labels is not None else np.empty(0)
+    known = labels.astype(str) != ""
+    score, labelled = None, bool(known.any())
     if labelled:
-        slots = model.classes.slots_of(training_labels(labels, len(raw)))
+        slots = model.classes.slots_of(labels[known])
         truth = np.where(slots < 0, len(model.classes), slots)
-        score = evaluation.score_samples(model, fixed, raw, truth)
+        score = evaluation.score_samples(model, fixed, raw[known], truth)
     elif model.n_rows > 1:
         score = evaluation.score_left_out(model, fixed, rows)
     numbers = 1 + np.arange(len(raw)) if given else rows

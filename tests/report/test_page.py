@@ -144,13 +144,15 @@ def test_a_design_with_no_hardware_still_shows_in_a_notebook():
 def test_the_command_writes_the_same_page_each_time(tmp_path):
     Design(Model(X, Y)).write(tmp_path / "out", ["python"])
     np.savetxt(tmp_path / "queries.csv", np.column_stack([X, Y])[::3], "%g", ",")
+    with (tmp_path / "queries.csv").open("a") as queries:
+        queries.write("5,3,1,0.2,\n")
     command = ["report", str(tmp_path / "out"), "--queries", str(tmp_path / "queries.csv")]
     path, pages = tmp_path / "out" / "report.html", []
     for _ in range(2):
         assert CliRunner().invoke(main, command).stdout == f"{path}\n"
         pages.append(path.read_text(encoding="utf-8"))
     assert pages[0] == pages[1] and str(tmp_path) not in pages[0]
-    assert "accuracy on the queries" in pages[0]
+    assert re.search(r"on 50\s+queries", pages[0]) and "of 51 queries" in pages[0]
 
 
 def test_refusals(tmp_path):
