@@ -17,6 +17,7 @@ _STRING_BYTES = 80
 class Array:
     item: str
     length: int
+    name: str | None = None  # only arrays of a named type can be assigned whole
 
 
 Type = str | Array  # a string names an elementary type or a unit
@@ -31,10 +32,11 @@ class Variable:
 
 @dataclass
 class Unit:
-    """A FUNCTION, a FUNCTION_BLOCK or a STRUCT."""
+    """A FUNCTION, a FUNCTION_BLOCK or a TYPE: a structure of `variables`, or an `array`."""
 
     kind: str
     variables: dict[str, Variable] = field(default_factory=dict)
+    array: Array | None = None
 
     @property
     def inputs(self) -> dict[str, Variable]:
@@ -77,13 +79,18 @@ def _type(tokens: Tokens, units: dict[str, Unit]) -> Type:
         name = tokens.take("name")
         if name not in ELEMENTARY and (name not in units or units[name].kind == "FUNCTION"):
             tokens.fail(f"unknown type {name}")
-        return name
+        return name if name in ELEMENTARY else units[name].array or name
+    return array_type(tokens)
+
+
+def array_type(tokens: Tokens, name: str | None = None) -> Array:
+    """What follows the keyword ARRAY."""
     tokens.expect("[", "0", "..")
     length = int(tokens.take("integer")) + 1
     tokens.expect("]", "OF")
     if length > _ARRAY_ITEMS or tokens.text not in ELEMENTARY:
         tokens.fail(f"an array holds at most {_ARRAY_ITEMS:,} items of an elementary type")
-    return Array(tokens.take(), length)
+    return Array(tokens.take(), length, name)
 
 
 def _initial(tokens: Tokens, type: Type) -> Any:

@@ -4,7 +4,7 @@ Each unit becomes a Python function of the same name. A block's takes the dictio
 instance's variables. ST names are upper case here and so cannot meet Python's or the runtime's.
 """
 
-from .declarations import ELEMENTARY, Array, Type, Unit, Variable, declare, literal
+from .declarations import ELEMENTARY, Array, Type, Unit, Variable, array_type, declare, literal
 from .tokens import Tokens
 
 _NUMBERS = ("DINT", "LREAL")
@@ -30,7 +30,7 @@ class Translator:
         self.lines: list[str] = []
         while self.tokens.kind != "end":
             if self.tokens.accept("TYPE"):
-                self._structures()
+                self._types()
             elif self.tokens.text in ("FUNCTION", "FUNCTION_BLOCK"):
                 self._routine(self.tokens.take())
             else:
@@ -42,11 +42,15 @@ class Translator:
             self.tokens.fail(f"{name} is declared twice")
         return name
 
-    def _structures(self) -> None:
+    def _types(self) -> None:
         while not self.tokens.accept("END_TYPE"):
-            name = self._new_unit("STRUCT")
-            self.tokens.expect(":", "STRUCT")
-            declare(self.tokens, self.unit, "VAR_OUTPUT", "END_STRUCT", self.units)
+            name = self._new_unit("TYPE")
+            self.tokens.expect(":")
+            if self.tokens.accept("ARRAY"):
+                self.unit.array = array_type(self.tokens, name)
+            else:
+                self.tokens.expect("STRUCT")
+                declare(self.tokens, self.unit, "VAR_OUTPUT", "END_STRUCT", self.units)
             self.tokens.expect(";")
             self.units[name] = self.unit
 
@@ -120,6 +124,8 @@ class Translator:
         return [*lines, f"{variable.type}({name})"]
 
     def _store(self, target: str, type: Type) -> str:
+        if isinstance(type, Array) and type.name is None:
+            self.tokens.fail("only an array of a named type can be assigned whole")
         return f"{target}{'[:]' if isinstance(type, Array) else ''} = {self._typed(type)}"
 
     def _typed(self, wanted: Type) -> str:

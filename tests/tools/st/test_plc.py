@@ -8,11 +8,11 @@ from knn_hw.tools.st.plc import Plc
 
 def block(body, declarations=""):
     plc = Plc(
-        f"""FUNCTION_BLOCK fb
+        f"""TYPE pair : ARRAY[0..1] OF DINT; END_TYPE FUNCTION_BLOCK fb
         VAR_INPUT given : DINT; END_VAR
-        VAR_OUTPUT n : DINT; f : LREAL; x : BOOL; a : ARRAY[0..1] OF DINT := [5, 6]; END_VAR
+        VAR_OUTPUT n : DINT; f : LREAL; x : BOOL; a : pair := [5, 6]; END_VAR
         VAR CONSTANT c : DINT := 3; END_VAR
-        VAR b : ARRAY[0..1] OF DINT; timer : TON; {declarations} END_VAR
+        VAR b : pair; timer : TON; {declarations} END_VAR
         {body}
         END_FUNCTION_BLOCK""",
         "FB",
@@ -67,6 +67,7 @@ def test_variables_and_timers_last_from_cycle_to_cycle():
         ("n := a[2];", "", "past the end"),
         ("a[n - 1] := 0;", "", "past the end"),
         ("x := FALSE AND a[2] = 0;", "", "past the end"),
+        ("y := z;", "y : ARRAY[0..1] OF DINT; z : ARRAY[0..1] OF DINT;", "named type"),
         ("n := 1;", "N : DINT;", "declared twice"),
         ("n := 1;", "z : ARRAY[0..2] OF DINT := [1, 2];", "2 values for an array of 3"),
         ("n := 1;", "z : ARRAY[0..65535] OF DINT;", "at most 65,535"),
