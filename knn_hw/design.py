@@ -16,6 +16,7 @@ from .model.prediction import Prediction
 from .options import TARGETS, Options, require_choice
 
 if TYPE_CHECKING:
+    from .explain import Explanation
     from .gateware.core import Core, CorePlan
     from .output import Written
 
@@ -33,7 +34,7 @@ class Design:
         self.options = Options(format=format, arch=arch, **options)
         #: The output folder that this design was opened from, whose files `predict` then runs.
         self.folder: Path | None = None
-        if format is not None:
+        if format is not None and str(format).lower() != "narrowest":
             _ = self.fixed  # a format that the user names is checked at once
 
     @classmethod
@@ -84,6 +85,13 @@ class Design:
         with TemporaryDirectory() as scratch:
             emit_into(self, on, Path(scratch))
             return self.model.labelled(*run_target(self, on, Path(scratch), raw))
+
+    def explain(self, samples: Any, on: str = "fixed") -> "list[Explanation]":
+        """Each sample's neighbours and tally, on the float or the fixed reference."""
+        from .explain import explain
+
+        require_choice(on, ("float", "fixed"), "reference")
+        return explain(self.model if on == "float" else self.fixed, samples)
 
     def differences(self, samples: Any) -> list[Difference]:
         """The samples where the fixed reference departs from the float one, and why."""

@@ -41,7 +41,8 @@ class AnswerQueue(wiring.Component):
             self.push.eq(push),
             self.pushed[: len(core.cls)].eq(cls),
             self.pushed[len(core.cls) :].eq(votes),
-            Cat(core.cls, core.votes).eq(self.answer),
+            core.answer.eq(self.answer),
+            Cat(core.cls, core.votes).eq(core.answer),
             core.out_valid.eq(self.valid),
             self.ready.eq(core.out_ready),
         ]

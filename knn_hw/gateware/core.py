@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from amaranth.hdl import Cat, Shape, Value
+from amaranth.hdl import Shape, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -90,6 +90,8 @@ class ClockedCore(Core):
         super().__init__(
             fixed, {"u_valid": In(1), "u_ready": Out(1), "out_valid": Out(1), "out_ready": In(1)}
         )
+        #: `cls` and `votes` in one signal, which a stream's payload has to be.
+        self.answer = Signal(len(self.cls) + len(self.votes))
 
     @property
     def sample_layout(self) -> data.ArrayLayout:
@@ -107,7 +109,7 @@ class ClockedCore(Core):
 
     @property
     def answers(self) -> stream.Interface:
-        payload = self.answer_layout(Cat(self.cls, self.votes))
+        payload = self.answer_layout(self.answer)
         return _stream(
             stream.Signature(self.answer_layout), payload, self.out_valid, self.out_ready
         )
