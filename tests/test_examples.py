@@ -2,6 +2,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from sklearn.datasets import load_iris
+from sklearn.neighbors import KNeighborsClassifier
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -21,4 +24,7 @@ def test_the_amaranth_simulation_classifies_and_writes_a_waveform(tmp_path):
 
 
 def test_the_core_connects_into_a_design_of_the_users(tmp_path):
-    assert output_of("examples/own_design.py", tmp_path) == "5 of 15 flowers are virginica\n"
+    X, y = load_iris(return_X_y=True)
+    count = (KNeighborsClassifier().fit(X, y).predict(X[::10]) == 2).sum()
+    said = output_of("examples/own_design.py", tmp_path)
+    assert said == f"{count} of 15 flowers are virginica\n"
