@@ -49,6 +49,10 @@ def predict(
 
     if port and (on or waveform):
         raise InputError("with --port the board gives the answers: drop --on and --waveform")
+    if waveform and not waveform.parent.is_dir():
+        raise InputError(f"--waveform: there is no folder {waveform.parent}: make it first")
+    if waveform and waveform.exists() and waveform.suffix.lower() != ".vcd":
+        raise InputError(f"--waveform would overwrite {waveform}: name a .vcd file")
     design = open_design(folder)
     model = design.model
     on = on or ("amaranth" if waveform else "fixed" if read_manifest(folder)["arch"] else "float")

@@ -43,7 +43,7 @@ def read_numbers(table: Table, columns: Sequence[int], decimal: str | None) -> n
     spelled = []
     for i, j in enumerate(columns):
         try:
-            values[i] = table.columns[j]
+            values[i] = _plain_numbers(table.columns[j])
         except ValueError:
             spelled.append(i)
     if spelled or decimal == ",":
@@ -53,6 +53,12 @@ def read_numbers(table: Table, columns: Sequence[int], decimal: str | None) -> n
             if j in texts and (mark == "," or i in spelled):
                 values[i] = _parse_column(texts[j], mark)
     return values.T
+
+
+def _plain_numbers(cells: np.ndarray) -> np.ndarray:
+    if is_text(cells) and _has(cells, "_").any():
+        raise ValueError("Python would read 2020_01 as a number")
+    return cells.astype(np.float64)
 
 
 def _decimal_mark(table: Table, texts: dict[int, np.ndarray]) -> str:
@@ -84,7 +90,7 @@ def _has(cells: np.ndarray, mark: str) -> np.ndarray:
 def _parse_column(cells: np.ndarray, mark: str) -> np.ndarray:
     if mark == "," and not _has(cells, ".").any():
         with suppress(ValueError):
-            return np.strings.replace(cells, ",", ".").astype(np.float64)
+            return _plain_numbers(np.strings.replace(cells, ",", "."))
     texts = cells.tolist()
     value = {text: _parse(text, mark) for text in set(texts)}
     return np.array([value[text] for text in texts])
@@ -95,7 +101,7 @@ def _parse(cell: str, mark: str) -> float:
     if _GROUPED[mark].fullmatch(cell):
         cell = re.sub(rf"[^\d{mark}-]", "", cell)
     try:
-        return float(cell.replace(",", "."))
+        return float(cell.replace(",", ".").replace("_", " "))
     except ValueError:
         return _TRUTH.get(cell.lower(), np.nan)
 
@@ -106,7 +112,10 @@ def read_labels(
     """Each row's label, and which are missing. A `listed` label is never taken for missing."""
     cells = table.columns[column]
     if not is_text(cells):
-        return cells, ~np.isfinite(cells)
+        missing_numbers = ~np.isfinite(cells)
+        known = np.where(missing_numbers, 0, cells) if missing_numbers.any() else cells
+        whole = cells.dtype.kind == "f" and (known == np.rint(known).clip(-(2**53), 2**53)).all()
+        return known.astype(np.int64) if whole else known, missing_numbers
     texts = cells.tolist()
     index = {text: i for i, text in enumerate(dict.fromkeys(texts))}
     labels = [normalize("NFC", text) for text in index]

@@ -7,7 +7,8 @@ from io import StringIO
 
 from ..errors import InputError
 from .cells import is_number, starts_like_number
-from .grid import Record, is_comment, table_from_records
+from .grid import table_from_records
+from .header import Record, is_comment
 from .table import Reading, Table
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
@@ -38,8 +39,10 @@ def _decode(data: bytes, encoding: str) -> str:
 def _choose_separator(lines: list[str]) -> str:
     """The separator that cuts lines from all over the file into the most clean numbers."""
     count = 50 if sum(map(len, lines[-5:])) < 5000 else 5
-    spread = [line for line in lines[:: len(lines) // count + 1] + lines[-5:] if line.strip()]
+    spread = [*filter(str.strip, lines[:-5][:: len(lines) // count + 1] + lines[-5:])]
     sample = [line for line in spread if not is_comment(line)] or spread
+    if len(sample) > 1 and sample[0].strip().isidentifier() and all(map(is_number, sample[1:])):
+        return ";"  # one named column, so any comma in it is a decimal comma
 
     def score(separator: str) -> tuple[int, bool, int]:
         rows = [next(_reader([line[:100_000]], separator), []) for line in sample]

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from io import BytesIO
@@ -69,7 +70,8 @@ def _reading_as(form: str, data: bytes) -> Iterator[None]:
         if is_zipfile(BytesIO(data)):
             size = sum(member.file_size for member in ZipFile(BytesIO(data)).infolist())
             require_at_most(size, _MAX_UNPACKED_BYTES, "bytes unpacked", "use a part of it")
-        yield
+        with warnings.catch_warnings(action="ignore"):
+            yield
     except InputError:
         raise
     except Exception as error:

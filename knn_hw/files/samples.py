@@ -54,9 +54,11 @@ def read_samples(path: str | PathLike[str], model: Model, **options: Any) -> Sam
         notes = list(table.notes)
         if unused := sorted(set(table.used()) - {label, *features}):
             notes.append(f"Columns left out: {listing([table.name(j) for j in unused])}.")
-        if label is None or table.is_empty(label):
+        if label is None:
             return Samples(rows, None, None, notes)
         labels, missing = read_labels(table, label, model.classes.names)
+        if missing.all():
+            return Samples(rows, None, None, notes)
         slots = np.where(missing, -2, _slots(model, labels))
         if strange := list(dict.fromkeys(labels[slots == -1].tolist())):
             if not (table.names and _is_label_name(table, label, model)):

@@ -4,28 +4,26 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
+from unicodedata import normalize
 
 import numpy as np
 
 from ..errors import InputError
 from ..model.labels import label_key
 from .cells import is_missing
-from .table import LABEL_NAME, Table, is_text, listing
+from .table import LABEL_NAME, Table, listing
 
 _ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?id|id[\W_].*|idx|index|key|u+id|#|n[or]\.?|unnamed: ?0(\.\d)?"
+    r"(?i:(.*[\W_])?id|id[\W_].*|idx|index|key|u+id|#|no\.|nr\.?|unnamed: ?0(\.\d)?"
     r"|(row|record|case|sample|serial)[\W_]?(id|no\.?|nr|num|number|names?)"
-    r"|row|sample[\W_]code[\W_]number)|.*[a-z]I[dD]"
+    r"|row|sample[\W_]code[\W_]number)|.*[a-z]I[dD]|No"
 )
+_DECORATION = re.compile(r"\s|\.$|\*\*|</?\w+>|\x1b\[[\d;]*m")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 
 def refuse_misplaced_label(table: Table, label: int, features: Sequence[int]) -> None:
     """For a label column that is only the default: another one may be the real one."""
-    if is_text(table.columns[label]) and not isinstance(
-        label_key(table.columns[label][0]), Decimal
-    ):
-        return
     named = [j for j in features if LABEL_NAME.fullmatch(table.name(j))]
     if named and not LABEL_NAME.fullmatch(table.name(label)):
         raise InputError(
@@ -111,7 +109,8 @@ def refuse_odd_labels(table: Table, column: int, labels: np.ndarray, chosen: boo
         )
     for spellings in respelled(words):
         rare, common = min(spellings, key=tally.__getitem__), max(spellings, key=tally.__getitem__)
-        if tally[common] >= 3 and (len(rare) > 1 or 4 * tally[rare] <= tally[common]):
+        # Single letters, as in an alphabet, and equally common spellings are likely meant.
+        if tally[common] >= 3 and tally[rare] * (1 if len(rare) > 1 else 4) < tally[common]:
             raise InputError(
                 f"the labels {listing(spellings)} differ only in spelling (see {place(rare)}): "
                 "spell them alike, or list every label in --classes to keep them apart"
@@ -119,10 +118,11 @@ def refuse_odd_labels(table: Table, column: int, labels: np.ndarray, chosen: boo
 
 
 def respelled(labels: Sequence[str]) -> list[list[str]]:
-    """Groups of labels that differ only in letter case, spacing or a closing full stop."""
+    """Groups of labels that differ only in case, width, spacing, markup or a full stop."""
     groups: dict[str, list[str]] = {}
     for label in labels:
-        groups.setdefault(" ".join(label.casefold().removesuffix(".").split()), []).append(label)
+        bare = _DECORATION.sub("", normalize("NFKC", label).casefold())
+        groups.setdefault(bare or label, []).append(label)
     return [group for group in groups.values() if len(group) > 1]
 
 

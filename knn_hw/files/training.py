@@ -111,6 +111,11 @@ def _choose_columns(
             raise InputError(f"the label, {table.title(label_at)}, is empty or under --ignore")
     else:
         label_at = available[-1] if available else 0
+        if available and table.is_empty(label_at):
+            raise InputError(
+                f"the label, {table.title(label_at)}, has no values: "
+                f"fill it in, or pass --ignore {table.option(label_at)}"
+            )
 
     if features is None:
         features_at = [j for j in available if j != label_at]

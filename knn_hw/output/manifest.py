@@ -106,7 +106,10 @@ def read_manifest(folder: str | PathLike[str]) -> Manifest:
 
 
 def _is_complete(manifest: Manifest) -> bool:
-    needed = {"name", "targets", "unsupported_targets", "features", "labels", "options"}
-    return manifest.keys() >= needed | _NO_HARDWARE.keys() and all(
-        is_inside(path) and manifest["sha256"][path] for path in manifest["files"]
+    kinds = {"name": str, "options": dict, "unsupported_targets": dict, "sha256": dict}
+    kinds |= dict.fromkeys(("targets", "features", "labels", "ports", "files"), list)
+    return (
+        manifest.keys() >= _NO_HARDWARE.keys()
+        and all(isinstance(manifest[key], kind) for key, kind in kinds.items())
+        and all(map(is_inside, (*manifest["files"], *manifest["sha256"])))
     )
