@@ -58,6 +58,8 @@ def rom_latency(depth: int) -> int:
 class Rom(wiring.Component):
     """`fields` holds each column's entry, less its span's shift, `latency` cycles after `address`.
 
+    `address` must stay below the table's depth.
+
     Block RAM is slow to answer, so its output goes straight into a register; a deep table is
     cut into banks here so that the choice between them comes after that register.
     """
@@ -104,11 +106,11 @@ class Rom(wiring.Component):
             bank = f"{name}_bank{number}"
             contents = words[start : start + size]
             in_block = len(contents) > _MOST_LOGIC_DEPTH
-            # Every address that the port can carry must hold a word, or it would read as X.
-            depth = max(2, 1 << (len(contents) - 1).bit_length())
+            # A bank is also read at other banks' addresses, each of which must hold a word.
+            depth = 1 << (len(contents) - 1).bit_length() if number else len(contents)
             attrs = {"rom_style": "block"} if in_block else {}
             m.submodules[bank] = memory = Memory(
-                shape=width, depth=depth, init=contents, attrs=attrs
+                shape=width, depth=max(2, depth), init=contents, attrs=attrs
             )
             port = memory.read_port()
             word = Signal(width, name=f"{bank}_word", reset_less=True)

@@ -77,8 +77,9 @@ class RowEngine(wiring.Component):
         ended = delayed(m, self.last, at_lists, "ended")
 
         key_width, slot_bits = plan.row_bits + plan.score_span.width, slot_width(model)
+        merged_key_width = key_width if plan.lanes > 1 else 0  # one list is in order already
         m.submodules.merge = merge = Merge(
-            plan.lanes, plan.list_depth, key_width, slot_bits, plan.voters
+            plan.lanes, plan.list_depth, merged_key_width, slot_bits, plan.voters
         )
         for number, dsp in enumerate(plan.lane_dsp):
             bias, tag, present = facts[number]
@@ -96,7 +97,8 @@ class RowEngine(wiring.Component):
                 nearest.last.eq(ended),
             ]
             for rank, place in enumerate(nearest.places):
-                m.d.comb += merge.lists[number][rank].eq(Cat(place, nearest.unfilled[rank]))
+                entry = Cat(place[: slot_bits + merged_key_width], nearest.unfilled[rank])
+                m.d.comb += merge.lists[number][rank].eq(entry)
                 if rank == self.watch_rank:
                     watched = Cat(place[len(tag.value) :], nearest.vacant[rank])
                     m.d.comb += self.watched[number].eq(watched)
