@@ -120,4 +120,6 @@ def as_text(record: Record) -> str:
         speed.append(("Samples/s", f"{record['samples_per_second']:,}"))
     else:
         speed.append(("Fmax", "none: the counts are Yosys's, and nothing was timed"))
+    if chip.family == "ice40" and record["dsp"] and record["samples_per_second"]:
+        speed.append(("Not timed", "paths through DSP blocks, which nextpnr-ice40 leaves out"))
     return f"{counts}\n\n{tabulate(speed, tablefmt='plain', disable_numparse=True)}"

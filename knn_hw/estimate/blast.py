@@ -1,9 +1,9 @@
 """From the IR's modules to one flat netlist of bits."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
-from graphlib import TopologicalSorter
 
 from ..devices import Device
 from ..hdl import ir
@@ -41,6 +41,9 @@ class _Blaster:
         self.device, self.fabric = device, fabric_of(device)
         self.net = Netlist()
         self.modules = {module.name: module for module in modules}
+        #: What gives each wire its bits, and whether through a register.
+        self.drivers: dict[_Wire, tuple[_Scope, ir.Body, bool]] = {}
+        self.clocked: list[tuple[_Scope, ir.Body]] = []
         self.scopes = list(self._flatten(modules[-1], {}))
 
     def _flatten(self, module: ir.Module, ports: dict[str, _Wire]) -> Iterator[_Scope]:
@@ -54,64 +57,61 @@ class _Blaster:
         net, top = self.net, self.scopes[0]
         for port in top.module.ports:
             if port.direction == "in":
-                top.wires[port.ref.name].bits = self._fresh(Kind.SOURCE, port.ref.width)
-        drivers: dict[_Wire, tuple[_Scope, ir.Body]] = {}
-        clocked: list[tuple[_Scope, ir.Body]] = []
+                top.wires[port.ref.name].bits = net.nodes(Kind.SOURCE, port.ref.width)
         for scope in self.scopes:
-            for memory in scope.module.memories:
-                scope.memories[memory.name] = Storage(net, memory, self.fabric)
-            for process in (
-                *(ir.Process(None, (a,)) for a in scope.module.assigns),
-                *scope.module.processes,
-            ):
-                for name in _targets(process.body):
-                    wire = scope.wires[name]
-                    if process.clock:
-                        wire.bits = wire.bits or self._fresh(Kind.FF, wire.width)
-                    else:
-                        drivers[wire] = scope, process.body
-                clocked += [(scope, process.body)] * bool(process.clock)
-
-        reads = {
-            wire: [scope.wires[name] for name in ir.bits_read(body)]
-            for wire, (scope, body) in drivers.items()
-        }
-        for wire in TopologicalSorter(reads).static_order():
-            if wire in drivers:
-                wire.bits = [ZERO] * wire.width
-                wire.bits = self._execute(*drivers[wire], {}, ONE)[wire]
-        for scope, body in clocked:
+            self._collect(scope)
+        for wire in self.drivers:
+            self._settle(wire)
+        for scope, body in self.clocked:
             first_own = len(net.kinds)
             for wire, bits in self._execute(scope, body, {}, ONE).items():
                 for register, data in zip(wire.bits, bits, strict=True):
-                    net.inputs[register] = self._register_inputs(register, data, first_own)
+                    net.inputs[register] = net.register_inputs(data, register, first_own)
         outputs = (port for port in top.module.ports if port.direction == "out")
         net.outputs = [bit for port in outputs for bit in top.wires[port.ref.name].bits]
 
-    def _fresh(self, kind: Kind, width: int) -> Bits:
-        return [self.net.node(kind) for _ in range(width)]
+    def _collect(self, scope: _Scope) -> None:
+        """A plain register is built from its input like logic, so that equal ones merge."""
+        module = scope.module
+        scope.memories = {m.name: Storage(self.net, m, self.fabric) for m in module.memories}
+        for process in (*(ir.Process(None, (a,)) for a in module.assigns), *module.processes):
+            assignments = Counter(_targets(process.body))
+            if process.clock is None:
+                self.drivers[scope.wires[next(iter(assignments))]] = scope, process.body, False
+                continue
+            rest = []
+            for statement in process.body:
+                match statement:
+                    case ir.Assign(target=ir.Ref(name=name)) if assignments[name] == 1:
+                        self.drivers[scope.wires[name]] = scope, (statement,), True
+                    case _:
+                        rest.append(statement)
+            self._clock_later(scope, tuple(rest))
 
-    def _register_inputs(self, register: int, data: int, first_own: int) -> tuple[int, ...]:
-        """A flip-flop's reset and enable replace the multiplexers that load a constant or hold."""
-        net = self.net
-        resets, holds = [], []
-        constants = {ZERO, ONE}
-        while net.kinds[data] is Kind.MUX and constants.intersection(net.inputs[data][1:]):
-            constants.intersection_update(net.inputs[data][1:])
-            resets.append(net.inputs[data][0])
-            data = max(net.inputs[data][1:])
+    def _clock_later(self, scope: _Scope, body: ir.Body) -> None:
+        for wire in map(scope.wires.__getitem__, _targets(body)):
+            wire.bits = wire.bits or self.net.nodes(Kind.FF, wire.width)
+        self.clocked.append((scope, body))
 
-        def loaded(bit: int) -> int:
-            if bit < first_own or net.kinds[bit] is not Kind.MUX:
-                return bit
-            condition, chosen, otherwise = net.inputs[bit]
-            chosen, otherwise = loaded(chosen), loaded(otherwise)
-            if register in (chosen, otherwise):
-                holds.append(condition)
-                return otherwise if chosen == register else chosen
-            return net.mux(condition, chosen, otherwise)
-
-        return loaded(data), net.any(holds), net.any(resets)
+    def _settle(self, root: _Wire) -> None:
+        """Depth first, with a stack of its own: an adder graph is deeper than Python's."""
+        stack, entered = [root], set()
+        while stack:
+            wire = stack.pop()
+            if wire.bits:
+                continue
+            scope, body, clocked = self.drivers[wire]
+            reads = (scope.wires[name] for name in ir.bits_read(body))
+            waiting = [read for read in reads if not read.bits and (clocked or read is not wire)]
+            if not waiting:
+                wire.bits = [ZERO] * wire.width
+                bits = self._execute(scope, body, {}, ONE)[wire]
+                wire.bits = list(map(self.net.delayed, bits)) if clocked else bits
+            elif clocked and wire in entered:  # it feeds itself
+                self._clock_later(scope, body)
+            else:
+                entered.add(wire)
+                stack += [wire, *waiting]
 
     def _execute(self, scope: _Scope, body: ir.Body, before: _Values, active: int) -> _Values:
         """What `body` assigns. A wire that `before` lacks still has its own bits."""

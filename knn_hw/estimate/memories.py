@@ -42,7 +42,7 @@ class Storage:
             self.ram = net.node(Kind.LUT_RAM)
             net.sizes[self.ram] = cells
         elif memory.writable:
-            self.words = [[net.node(Kind.FF) for _ in range(width)] for _ in range(depth)]
+            self.words = [net.nodes(Kind.FF, width) for _ in range(depth)]
         else:
             self.words = [[word >> i & 1 for i in range(memory.width)] for word in memory.words]
 

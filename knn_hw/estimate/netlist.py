@@ -25,7 +25,7 @@ GATES = (Kind.NOT, Kind.XOR, Kind.MUX)
 
 
 class Netlist:
-    """Nodes come after their inputs, but for those that hold state, which are wired last."""
+    """Nodes come after their inputs, but for memories and for registers in a loop."""
 
     def __init__(self) -> None:
         self.kinds = [Kind.SOURCE, Kind.SOURCE]
@@ -33,12 +33,47 @@ class Netlist:
         self.sizes: dict[int, int] = {}  # how many of the device's blocks a node stands for
         self.outputs: Bits = []
         self._gates: dict[tuple[int, ...], int] = {}  # the three kinds differ in length
+        self._delays: dict[int, int] = {}
         self._chains: dict[tuple[object, ...], Bits] = {}
 
     def node(self, kind: Kind, inputs: Sequence[int] = ()) -> int:
         self.kinds.append(kind)
         self.inputs.append(tuple(inputs))
         return len(self.kinds) - 1
+
+    def nodes(self, kind: Kind, count: int) -> Bits:
+        return [self.node(kind) for _ in range(count)]
+
+    def delayed(self, data: int) -> int:
+        """A flip-flop that does not read itself."""
+        if data > ONE and data not in self._delays:
+            self._delays[data] = self.node(Kind.FF, self.register_inputs(data))
+        return self._delays.get(data, data)
+
+    def register_inputs(
+        self, data: int, register: int | None = None, first_own: int = 0
+    ) -> tuple[int, ...]:
+        """A reset and an enable replace the multiplexers that load a constant or hold `register`.
+
+        Those that hold it are looked for among the nodes from `first_own` on.
+        """
+        resets, holds, constants = [], [], {ZERO, ONE}
+        while self.kinds[data] is Kind.MUX and constants.intersection(self.inputs[data][1:]):
+            constants.intersection_update(self.inputs[data][1:])
+            resets.append(self.inputs[data][0])
+            data = max(self.inputs[data][1:])
+
+        def loaded(bit: int) -> int:
+            if register is None or bit < first_own or self.kinds[bit] is not Kind.MUX:
+                return bit
+            condition, chosen, otherwise = self.inputs[bit]
+            chosen, otherwise = loaded(chosen), loaded(otherwise)
+            if register in (chosen, otherwise):
+                holds.append(condition)
+                return otherwise if chosen == register else chosen
+            return self.mux(condition, chosen, otherwise)
+
+        return loaded(data), self.any(holds), self.any(resets)
 
     def block(self, kind: Kind, size: int, inputs: Sequence[int], width: int) -> Bits:
         block = self.node(kind, inputs)
