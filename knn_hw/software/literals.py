@@ -73,6 +73,15 @@ def rust_string(text: str) -> str:
     return f'"{escaped}"'
 
 
+def rust_bytes(values: np.ndarray) -> str:
+    """A byte string of `values`, little-endian."""
+    data = values.astype(values.dtype.newbyteorder("<")).tobytes()
+    escaped = ("x" + data.hex("x")).replace("x", "\\x")
+    return (
+        'b"' + "".join(f"\\\n{escaped[i : i + _LINE]}" for i in range(0, len(escaped), _LINE)) + '"'
+    )
+
+
 def matlab_matrix(values: np.ndarray) -> str:
     """A matrix, or for flat `values` a row."""
     narrow = narrowest(values)

@@ -10,6 +10,7 @@ from .tree import Tree
 
 _SCREENED_FEATURES = 128
 _SCREEN_LANES = 32
+_BULKY_VALUES = 300_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class Tables:
     points: np.ndarray
     first_child: np.ndarray | None
     screened: int  # lanes of a quick sum that a long row must pass before the exact one, or 0
+    bulky: bool  # too many values to be read, or to compile quickly as Rust literals
 
     @classmethod
     def of(cls, model: Model, tree: Tree | None) -> "Tables":
@@ -34,4 +36,5 @@ class Tables:
             points=narrowest(model.points[order]),
             first_child=None if tree is None else tree.first_child.astype(np.int32),
             screened=_SCREEN_LANES if partial and model.n_features >= _SCREENED_FEATURES else 0,
+            bulky=tree is not None and model.points.size > _BULKY_VALUES,
         )

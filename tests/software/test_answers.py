@@ -60,6 +60,16 @@ def test_the_cases_would_catch_a_fused_multiply_add():
     )
 
 
+def test_rust_tables_as_bytes(tmp_path, monkeypatch):
+    monkeypatch.setattr("knn_hw.software.tables._BULKY_VALUES", 0)
+    check(
+        "rust-native", {name: standard_cases()[name] for name in ("iris", "grid", "wide")}, tmp_path
+    )
+    assert all(
+        "from_le_bytes" in (tmp_path / f"{name}.rs").read_text() for name in ("iris", "wide")
+    )
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("build", ["c-native", "rust-native", "java", "matlab", "st"])
 def test_more_hard_cases(build, tmp_path):
