@@ -1,5 +1,8 @@
 """The `knn-hw` command. Each subcommand is a module that imports its work when it runs."""
 
+import sys
+from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -8,6 +11,11 @@ from ..errors import KnnError
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(sys.stdout, TextIOWrapper):  # labels may be in any script
+            sys.stdout.reconfigure(encoding="utf-8")
+        return super().main(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -19,8 +27,6 @@ class _Commands(click.Group):
         return ["generate", "predict", "verify", "synth", "build", "explore", "report"]
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        from importlib import import_module
-
         if name not in self.list_commands(ctx):
             return None
         return getattr(import_module(f".{name}", __name__), name)

@@ -14,13 +14,15 @@ def delayed(m: Module, flag: Value, cycles: int, name: str) -> Value:
 
 def elapsed(m: Module, start: Value, cycles: int, name: str, *, from_reset: bool = False) -> Value:
     """High from `cycles` after the latest `start`; with `from_reset`, a reset is a start too."""
-    # Counts down to −1, so that the flag is a sign bit straight from a register.
-    wait = Signal(range(-1, cycles), name=name, init=cycles - 2 if from_reset else -1)
+    # Counts up, so that a start loads what a reset does: iCE40 cuts a carry chain wherever
+    # neighbouring bits are set and cleared differently.
+    count = Signal(range(max(2, cycles)), name=f"{name}_cycles")
+    over = Signal(name=f"{name}_over", init=not from_reset or cycles == 1)
     with m.If(start):
-        m.d.sync += wait.eq(cycles - 2)
-    with m.Elif(~wait[-1]):
-        m.d.sync += wait.eq(wait - 1)
-    return wait[-1]
+        m.d.sync += [count.eq(0), over.eq(cycles == 1)]
+    with m.Elif(~over):
+        m.d.sync += [count.eq(count + 1), over.eq(count == max(0, cycles - 2))]
+    return over
 
 
 def wrapping_count(m: Module, advance: Value, count: int, name: str) -> tuple[Value, Value]:
