@@ -51,7 +51,7 @@ def header(top: Top, marker: str) -> str:
         **_interface(top),
         "Synthesis": "synth.ys, in the folder above, is a Yosys script for this design."
         + f" Without its line '{FAST_ABC}', ABC9 can take hours." * needs_fast_abc(top.plan.arch)
-        + f" {ICE40_WARNING}" * bool(top.plan.settings.get("dsp")),
+        + f" {ICE40_WARNING}",
     }
     lines = [f"Module {top.name}: a k-nearest-neighbour classifier.", GENERATED, ""]
     for title, text in sections.items():

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from amaranth.hdl import Cat, Const, Module, Signal, Value
@@ -18,6 +19,7 @@ START_BIT = 0
 BUSY_BIT, DONE_BIT = 0, 1
 
 _CYCLES_PER_TRANSFER = 4
+_PAGE_BITS = 5
 
 
 @dataclass(frozen=True)
@@ -97,16 +99,19 @@ class RegisterBus(Wrapper):
     def build(self, m: Module, top: Any, core: Any) -> None:
         access = Access(self.map.address_bits)
         self.serve(m, top, access)
-        sample = Signal(len(core.u))
+        # A register for each word: Amaranth is slow on many partial writes to one wide signal.
+        words = {
+            FEATURES // 4 + number: Signal(len(bits), name=f"word{number}")
+            for number, bits in enumerate(self.map.words(core.u))
+        }
         answer_cls, answer_votes = Signal(len(core.cls)), Signal(len(core.votes))
         busy, done, offered, starts = Signal(), Signal(), Signal(), Signal()
-        words = dict(enumerate(self.map.words(sample), FEATURES // 4))
 
         to_control = access.write_address[2:] == CONTROL // 4
         m.d.comb += [
             starts.eq(to_control & access.write_bytes[0] & access.write_data[START_BIT]),
             access.writable.eq(~offered & ~(busy & starts)),
-            core.u.eq(sample),
+            core.u.eq(Cat(words.values())),
             core.u_valid.eq(offered),
             core.out_ready.eq(1),
         ]
@@ -115,15 +120,13 @@ class RegisterBus(Wrapper):
         with m.If(core.out_valid):
             m.d.sync += [answer_cls.eq(core.cls), answer_votes.eq(core.votes)]
             m.d.sync += [busy.eq(0), done.eq(1)]
-        with m.If(access.write):
-            with m.If(starts):
-                m.d.sync += [offered.eq(1), busy.eq(1), done.eq(0)]
-            with m.Switch(access.write_address[2:]):
-                for number, word in words.items():
-                    with m.Case(number):
-                        for low in range(0, len(word), 8):
-                            with m.If(access.write_bytes[low // 8]):
-                                m.d.sync += word[low : low + 8].eq(access.write_data[low : low + 8])
+        with m.If(access.write & starts):
+            m.d.sync += [offered.eq(1), busy.eq(1), done.eq(0)]
+        for number, word in words.items():
+            with m.If(access.write & (access.write_address[2:] == number)):
+                for low in range(0, len(word), 8):
+                    with m.If(access.write_bytes[low // 8]):
+                        m.d.sync += word[low : low + 8].eq(access.write_data[low : low + 8])
 
         readable = {
             MODEL_ID // 4: Const(self.map.identity, WORD_BITS),
@@ -131,10 +134,7 @@ class RegisterBus(Wrapper):
             CLS // 4: answer_cls,
             VOTES // 4: answer_votes,
         }
-        with m.Switch(access.read_address[2:]):
-            for number, word in (readable | words).items():
-                with m.Case(number):
-                    m.d.comb += access.read_data.eq(word)
+        _select(m, access.read_data, access.read_address[2:], readable | words)
 
     def drive(self, m: Module, driver: Driver, dut: Any) -> None:
         request = Request(self.map.address_bits)
@@ -153,10 +153,7 @@ class RegisterBus(Wrapper):
                 with m.If(driver.u_valid):
                     m.next = "FEATURES"
             with m.State("FEATURES"):
-                with m.Switch(word):
-                    for number, bits in enumerate(self.map.words(sample)):
-                        with m.Case(number):
-                            m.d.comb += request.write_data.eq(bits)
+                _select(m, request.write_data, word, dict(enumerate(self.map.words(sample))))
                 with transfer(request.writing, FEATURES + (word << 2)):
                     m.d.sync += word.eq(word + 1)
                     with m.If(word == self.map.sample_words - 1):
@@ -178,3 +175,14 @@ class RegisterBus(Wrapper):
                 m.d.comb += driver.out_valid.eq(1)
                 with m.If(driver.out_ready):
                     m.next = "IDLE"
+
+
+def _select(m: Module, result: Signal, address: Value, words: dict[int, Value]) -> None:
+    """A multiplexer in pages, since one flat `case` grows with the square of its words."""
+    pages = groupby(words.items(), lambda entry: entry[0] >> _PAGE_BITS)
+    with m.Switch(address[_PAGE_BITS:]):
+        for page, entries in pages:
+            with m.Case(page), m.Switch(address[:_PAGE_BITS]):
+                for number, word in entries:
+                    with m.Case(number % 2**_PAGE_BITS):
+                        m.d.comb += result.eq(word)
