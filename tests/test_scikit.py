@@ -119,7 +119,7 @@ def pipelines():
     for i, load in enumerate((load_wine, load_breast_cancer)):
         for j, scaler in enumerate(SCALERS):
             for m, metric in enumerate(METRICS):
-                routine = (i, m) == (j == 3, j % 3)
+                routine = (i, j, m) in ((0, 0, 0), (0, 1, 1), (0, 2, 2), (1, 3, 1))
                 yield pytest.param(load, scaler, metric, marks=() if routine else pytest.mark.slow)
 
 

@@ -9,7 +9,7 @@ from ..files import Training
 from ..files.table import listing
 from ..fixed.choose import format_notes
 from ..model.model import Model
-from ..options import SCALES
+from ..options import SCALES, Options
 from ..output import Written
 from ..report.evaluation import score_left_out, some_of
 
@@ -46,7 +46,7 @@ def of_training(source: str, training: Training) -> list[str]:
 
 
 def of_output(design: Design, written: Written) -> list[str]:
-    lines = _hardware(design) if written.manifest["arch"] else []
+    lines = _hardware(design) if written.manifest["arch"] else _unused_options(design.options)
     lines += [f"Changed: {change}." for change in written.changes[:10]]
     if len(written.changes) > 10:
         lines.append(f"Changed: {len(written.changes) - 10:,} more things.")
@@ -103,6 +103,13 @@ def _accuracy(model: Model) -> list[str]:
     return lines
 
 
+def _unused_options(options: Options) -> list[str]:
+    plain = Options(name=options.name, sample_time=options.sample_time)
+    given = [name for name, value in vars(options).items() if value != getattr(plain, name)]
+    flags = ", ".join(f"--{name.replace('_', '-')}" for name in given)
+    return [f"Software computes in float64; only HDL targets use {flags}."] if given else []
+
+
 def _hardware(design: Design) -> list[str]:
     from ..estimate import describe
     from ..hdl import drive_example
@@ -120,6 +127,10 @@ def _hardware(design: Design) -> list[str]:
             f"latency about {timing.mean_latency:,.0f} cycles (at most {timing.latency:,}), "
             f"one sample about every {timing.mean_interval:,.0f} cycles"
         )
+    if options.sample_time > 0:
+        speed += f"; the wrapper samples u every {options.sample_time:g} s"
+    if options.bus:
+        speed += f"; behind {options.bus}"
     return [
         f"Format: {format}, {_count(format.width, 'bit')} a feature. {drive_example(fixed)}",
         *format_notes(design.model, options.format, format, options.input_range),

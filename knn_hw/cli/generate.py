@@ -51,7 +51,7 @@ def generate(
     TRAIN is CSV or similar text, xlsx, ARFF, .npz or .mat: one example a row, with its label.
     """
     from ..design import Design
-    from ..output.folder import choose_targets
+    from ..output.folder import choose_targets, prepare_design
     from ..reduce import reduce_rows
     from . import account
 
@@ -69,7 +69,10 @@ def generate(
         lines.append(reduction.summary)
 
     design = Design(model, **options)
-    written = design.write(folder or Path("rtl_out", Path(source).stem), targets, force=force)
+    folder = folder or Path("rtl_out", options["name"] if source == "-" else Path(source).stem)
+    written, save = prepare_design(design, folder, targets, force)
+    lines += account.of_output(design, written)
+    save()  # last, so that a generate that does not finish has changed nothing
     say(*training.notes, training.dropped)
-    click.echo("\n".join(lines + account.of_output(design, written)))
+    click.echo("\n".join(lines))
     say(*written.notes)

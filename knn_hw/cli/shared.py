@@ -63,9 +63,7 @@ training_options = _stacked(
     click.option("--features", metavar="COLUMN,…", multiple=True, help="Use only these columns."),
     click.option("--ignore", metavar="COLUMN,…", multiple=True, help="Leave these columns out."),
     click.option("--classes", metavar="A,B,…", help="Number the labels in this order."),
-    click.option(
-        "--index-base", type=click.IntRange(0, 1), default=0, metavar="0|1", help="Added to cls."
-    ),
+    click.option("--index-base", type=int, default=0, metavar="0|1", help="Added to cls."),
     click.option("--drop-incomplete", is_flag=True, help="Leave out rows with a bad cell."),
     reading_options,
 )

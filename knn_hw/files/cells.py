@@ -17,8 +17,9 @@ _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{group}{_THIN_GAPS}]\d{{3}})+([{mark}]\d*)?")
     for mark, group in ((".", ","), (",", "."))
 }
-_PLAIN = re.compile(r"\s*[+−-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*")
+_PLAIN = re.compile(r"\s*[+−-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?\s*")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a fraction, or thousands?
+_DECORATION = re.compile(r"\s|\.$|\*\*|</?\w+>|\x1b\[[\d;]*m")
 _START = re.compile(r"[+−-]?[.,]?\d")
 
 
@@ -35,6 +36,11 @@ def starts_like_number(cell: str) -> bool:
 
 def is_missing(cell: str) -> bool:
     return cell.lower() in _MISSING
+
+
+def bare_spelling(label: str) -> str:
+    """A label without its case, letter width, spacing, markup or closing full stop."""
+    return _DECORATION.sub("", normalize("NFKC", label).casefold()) or label
 
 
 def read_numbers(table: Table, columns: Sequence[int], decimal: str | None) -> np.ndarray:

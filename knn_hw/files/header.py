@@ -156,9 +156,11 @@ class Top:
 
         # The row steps evenly, as positions or wavelengths would. Is it also unlike the others?
         labels = Counter(self.columns[last][1:])
-        own_label = cells[last] not in labels and min(labels.values()) >= 3
+        own_label = cells[last] not in labels and min(labels.values()) >= 3 and labels.total() > 9
         others = [cell for column in self.columns[:last] for cell in column[1:]]
-        only_whole = labels.total() >= 5 and not any(map(str.isdecimal, others))
+        only_whole = (
+            labels.total() >= 5 and codes[0] == 0 and all("." in c or "," in c for c in others)
+        )
         if (own_label and (counts or len(codes) > 2)) or (counts and only_whole and not words):
             raise InputError(
                 f"row {self.lines[index]} could be column names or data: "

@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import InputError
 from ..model.labels import label_key
 from ..model.model import Model
-from .cells import fault, read_labels, read_numbers
+from .cells import bare_spelling, fault, read_labels, read_numbers
 from .forms import read_file
 from .table import LABEL_NAME, Reading, Table, about_file, listing
 from .variables import table_from_variables
@@ -83,6 +83,9 @@ def _match_names(table: Table, model: Model) -> tuple[list[int], int | None]:
         others = [j for j in table.used() if j not in features]
         named = [j for j in others if LABEL_NAME.fullmatch(table.name(j)) or table.name(j) == "y"]
         label = named[0] if len(named) == 1 else None
+        if label is None and model.label_name is None and others == table.used()[-1:]:
+            known = _slots(model, read_labels(table, others[0])[0]) >= 0
+            label = others[0] if known.all() else None
     return features, label
 
 
@@ -90,7 +93,12 @@ def _match_positions(
     table: Table, model: Model, label_is_last: bool
 ) -> tuple[list[int], int | None]:
     used, d, layout = table.used(), model.n_features, model.layout
-    if label_is_last and len(used) != d + 1 and len(used) != (layout and layout.width):
+    named = [j for j in used if LABEL_NAME.fullmatch(table.name(j))]
+    if len(named) == 1 and len(used) in (d, d + 1) and len(used) != (layout and layout.width):
+        used.remove(named[0])
+        if len(used) == d:
+            return used, named[0]
+    elif label_is_last and len(used) != d + 1 and len(used) != (layout and layout.width):
         used = used[:-1]
     elif len(used) == d:
         return used, None
@@ -116,12 +124,14 @@ def _complete(table: Table, columns: list[int], reading: Reading) -> np.ndarray:
 
 
 def _slots(model: Model, labels: np.ndarray) -> np.ndarray:
-    """A label in another letter case is the same class, unless the model has both."""
+    """A label spelled a little differently is the same class, unless the model has both."""
     slots = model.classes.slots_of(labels)
-    folded = [name.casefold() for name in model.classes.names]
+    folded = [bare_spelling(name) for name in model.classes.names]
     if labels.dtype.kind == "U" and len(set(folded)) == len(folded):
         slot_of = {name: slot for slot, name in enumerate(folded)}
-        slots[slots < 0] = [slot_of.get(text.casefold(), -1) for text in labels[slots < 0].tolist()]
+        slots[slots < 0] = [
+            slot_of.get(bare_spelling(text), -1) for text in labels[slots < 0].tolist()
+        ]
     return slots
 
 

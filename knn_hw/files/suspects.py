@@ -4,21 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
-from unicodedata import normalize
+from itertools import pairwise
 
 import numpy as np
 
 from ..errors import InputError
 from ..model.labels import label_key
-from .cells import is_missing
+from .cells import bare_spelling, is_missing
 from .table import LABEL_NAME, Table, listing
 
 _ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?id|id[\W_].*|idx|index|key|u+id|#|no\.|nr\.?|unnamed: ?0(\.\d)?"
+    r"(?i:(.*[\W_])?id|id[\W_].*|idx|index|u+id|#|no\.|nr\.?|unnamed: ?0(\.\d)?"
     r"|(row|record|case|sample|serial)[\W_]?(id|no\.?|nr|num|number|names?)"
     r"|row|sample[\W_]code[\W_]number)|.*[a-z]I[dD]|No"
 )
-_DECORATION = re.compile(r"\s|\.$|\*\*|</?\w+>|\x1b\[[\d;]*m")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 
@@ -118,11 +117,10 @@ def refuse_odd_labels(table: Table, column: int, labels: np.ndarray, chosen: boo
 
 
 def respelled(labels: Sequence[str]) -> list[list[str]]:
-    """Groups of labels that differ only in case, width, spacing, markup or a full stop."""
+    """Groups of labels that have the same bare spelling."""
     groups: dict[str, list[str]] = {}
     for label in labels:
-        bare = _DECORATION.sub("", normalize("NFKC", label).casefold())
-        groups.setdefault(bare or label, []).append(label)
+        groups.setdefault(bare_spelling(label), []).append(label)
     return [group for group in groups.values() if len(group) > 1]
 
 
@@ -130,7 +128,7 @@ def _is_measurement(rows_of: Counter[Decimal], chosen: bool) -> bool:
     distinct, rows = len(rows_of), rows_of.total()
     if any(value != int(value) for value in rows_of):
         return distinct > 10 or (not chosen and distinct > max(2, rows / 2))
-    steps = np.diff(np.array(sorted(rows_of), dtype=np.float64))
+    steps = {b - a for a, b in pairwise(sorted(rows_of))}
     singles = sum(count == 1 for count in rows_of.values())
-    irregular = distinct > 20 and steps.min() < steps.max()
+    irregular = distinct > 20 and len(steps) > 1
     return not chosen and irregular and 4 * singles > distinct and 4 * distinct > rows

@@ -48,6 +48,7 @@ def read_training(
 ) -> Training:
     """`options` are the fields of `Reading`, and the other keywords of `Model`."""
     reading = Reading(**{f.name: options.pop(f.name) for f in fields(Reading) if f.name in options})
+    label_chosen, features_chosen = label is not None, features is not None
     with about_file(path):
         table = read_file(path, reading)
         if not isinstance(table, Table):
@@ -59,14 +60,14 @@ def read_training(
 
         if label is None:
             suspects.refuse_misplaced_label(table, label_at, features_at)
-        if features is None:
+        if not features_chosen:
             suspects.refuse_ids(table, features_at, values)
         if not table.ragged:
             suspects.refuse_text(table, features_at, values)
         bad = np.column_stack([~np.isfinite(values), unlabelled])
         keep = _complete_rows(table, [*features_at, label_at], bad, drop_incomplete)
         if classes is None:
-            suspects.refuse_odd_labels(table, label_at, labels[keep], chosen=label is not None)
+            suspects.refuse_odd_labels(table, label_at, labels[keep], label_chosen)
         names = table.names and [table.name(j) for j in features_at]
         table.positions(names or [])  # refuses a name that two columns share
 

@@ -15,9 +15,11 @@ from .store import load_model
 
 def visible_changes(old: Manifest, new: Manifest) -> list[str]:
     """Changes that a caller's compiler points out, or that need nothing of the caller."""
-    changes = []
-    if old["name"] != new["name"]:
-        changes.append(f"the name was {old['name']} and is now {new['name']}")
+    changes = [
+        f"{key} was {old.get(key) or 'none'} and is now {new[key] or 'none'}"
+        for key in ("name", "k", "metric", "scaler")
+        if old.get(key) != new[key]
+    ]
     if len(old["features"]) != len(new["features"]):
         changes.append(f"a sample had {len(old['features'])} features, now {len(new['features'])}")
     elif set(old["features"]) != set(new["features"]):

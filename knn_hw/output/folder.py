@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -64,7 +64,16 @@ def write_design(
     force: bool = False,
 ) -> Written:
     """Generate `targets`, and those already in `folder`. On any failure nothing is changed."""
-    folder, asked = Path(folder), choose_targets(targets)
+    written, save = prepare_design(design, Path(folder), targets, force)
+    save()
+    return written
+
+
+def prepare_design(
+    design: Design, folder: Path, targets: str | Iterable[str], force: bool
+) -> tuple[Written, Callable[[], None]]:
+    """All the checks and the slow work of `write_design`, and the quick call that finishes it."""
+    asked = choose_targets(targets)
     old = _earlier_manifest(folder)
     owned: dict[str, str] = old["sha256"] if old else {}
     kept = _targets_present(folder, old) if old else []
@@ -91,8 +100,6 @@ def write_design(
     remove = [path for path in owned if path not in files and present[path] == owned[path]]
     if old and write:
         remove += [name for name in _RESULT_FILES if _is_result(folder / name)]
-    if write or remove:
-        commit(folder, write, remove)
 
     notes = [f"{name}: {why}." for name, why in unsupported.items() if name in asked]
     if rebuilt := [name for name in built if name not in asked]:
@@ -101,7 +108,8 @@ def write_design(
         fate = "was replaced" if path in files else "is out of date, but was left in place"
         notes.append(f"{path} had been edited, and {fate}.")
     changes = hidden + visible_changes(old, manifest) if old else []
-    return Written(folder, built, sorted(files), remove, changes, notes, manifest)
+    written = Written(folder, built, sorted(files), remove, changes, notes, manifest)
+    return written, partial(commit, folder, write, remove)
 
 
 def write_result(folder: Path, name: str, text: str) -> Path:

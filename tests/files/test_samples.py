@@ -33,6 +33,15 @@ def test_columns_match_by_name_or_else_by_position(saved, text, labels):
     assert labels == (None if samples.labels is None else samples.labels.tolist())
 
 
+def test_a_model_that_lacks_names_still_finds_the_label(saved):
+    samples = read_samples(saved(columns(4, 0, 1, 2, 3)), Model(X, Y))
+    assert (samples.rows.tolist(), samples.labels.tolist()) == (X.tolist(), Y)
+    with pytest.raises(InputError, match="4 features"):
+        read_samples(saved("a,b,c,label\n1,2,3,0\n"), Model(X, Y))
+    unnamed_label = Model(X, Y, feature_names=NAMES)
+    assert read_samples(saved(CLEAN.replace("species", "kind")), unnamed_label).labels.tolist() == Y
+
+
 def test_a_file_without_names_may_follow_the_training_file(saved):
     path = saved(lines([[str(i), row[4], *row[:4]] for i, row in enumerate(ROWS)]))
     model = Model.from_file(path, label=2, features="6,3")
