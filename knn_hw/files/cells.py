@@ -26,8 +26,9 @@ _START = re.compile(r"[+−-]?[.,]?\d")
 def is_number(cell: str) -> bool:
     if _PLAIN.fullmatch(cell):
         return not cell.rstrip().endswith(",")
-    both_marks = "," in cell and "." in cell
-    return both_marks and any(pattern.fullmatch(cell) for pattern in _GROUPED.values())
+    if "," in cell and "." in cell:
+        return any(pattern.fullmatch(cell) for pattern in _GROUPED.values())
+    return cell.lower() in _TRUTH
 
 
 def starts_like_number(cell: str) -> bool:
@@ -35,7 +36,7 @@ def starts_like_number(cell: str) -> bool:
 
 
 def is_missing(cell: str) -> bool:
-    return cell.lower() in _MISSING
+    return cell.lower() in _MISSING and cell != "Na"  # sodium
 
 
 def bare_spelling(label: str) -> str:
@@ -52,7 +53,7 @@ def read_numbers(table: Table, columns: Sequence[int], decimal: str | None) -> n
             values[i] = _plain_numbers(table.columns[j])
         except ValueError:
             spelled.append(i)
-    if spelled or decimal == ",":
+    if spelled or decimal == "," or table.separator == ";":
         texts = {j: table.columns[j] for j in columns if is_text(table.columns[j])}
         mark = decimal or _decimal_mark(table, texts)
         for i, j in enumerate(columns):
@@ -69,17 +70,23 @@ def _plain_numbers(cells: np.ndarray) -> np.ndarray:
 
 def _decimal_mark(table: Table, texts: dict[int, np.ndarray]) -> str:
     """The mark by which to read `1,234` and `1.234`, taken from the cells that leave no doubt."""
-    commas = [c for cells in texts.values() for c in cells[_has(cells, ",")].tolist()]
-    if not commas:
-        return "."
-    points = [c for cells in texts.values() for c in cells[_has(cells, ".")].tolist()]
-    cells = {",": commas, ".": points}
-    for mark, other in (".,", ",."):
-        if any(_GROUPED[mark].fullmatch(c) and not _EITHER.fullmatch(c) for c in cells[other]):
+    cells = {
+        mark: [cell for column in texts.values() for cell in column[_has(column, mark)].tolist()]
+        for mark in ".,"
+    }
+    if not cells[","]:
+        # Among semicolons, 1.234 above 567 may be a whole number with its thousands marked.
+        dotted = (_has(column, ".") for column in texts.values())
+        mixed = table.separator == ";" and any(each.any() and not each.all() for each in dotted)
+        if not (mixed and all(map(_EITHER.fullmatch, cells["."]))):
+            return "."
+    with_both = [cell for cell in cells[","] if "." in cell]
+    for mark, pattern in _GROUPED.items():
+        if any(map(pattern.fullmatch, with_both)):
             return mark
     sure = {m: any(is_number(c) and not _EITHER.fullmatch(c) for c in cells[m]) for m in cells}
     mark = "," if sure[","] or (table.separator == ";" and not sure["."]) else "."
-    doubtful = [*cells["." if mark == "," else ","], *(commas if sure["."] else ())]
+    doubtful = [*cells["." if mark == "," else ","], *(cells[","] if sure["."] else ())]
     for cell in filter(_EITHER.fullmatch, doubtful):
         j = next(j for j, column in texts.items() if (column == cell).any())
         raise InputError(

@@ -21,8 +21,8 @@ _MAX_COLUMNS, _MAX_CELLS = 2 * MAX_FEATURES, 2 * MAX_VALUES
 
 def table_from_records(records: Iterable[Record], header: bool | None, separator: str) -> Table:
     """The top of the file decides the shape; the rest is streamed into it."""
-    rest = ((line, cells) for line, cells in records if not _is_blank(cells))
-    first = _first_records(rest)
+    rest = iter(records)
+    first = _first_records(record for record in rest if not _is_blank(record[1]))
     top = Top(first)
     names, start = top.split(header, separator)
     table = _stream(chain(first[start:], rest), top)
@@ -37,7 +37,7 @@ def table_from_records(records: Iterable[Record], header: bool | None, separator
 
 def _is_blank(cells: list[str]) -> bool:
     """Empty rows, and lines drawn across the table."""
-    return not (cells and cells[0][-1:].isdigit()) and all(map(_RULE.fullmatch, cells))
+    return all(map(_RULE.fullmatch, cells))
 
 
 def _first_records(records: Iterator[Record]) -> list[Record]:
@@ -59,7 +59,8 @@ def _stream(records: Iterable[Record], top: Top) -> Table:
 
     def rows() -> Iterator[list[str]]:
         for line, cells in records:
-            if cells[0][:1] in "#%/\t" and top.is_remark(cells):
+            plain = cells and cells[0][-1:].isalnum() and cells[0][0] not in "#%/`\t"
+            if not plain and (_is_blank(cells) or top.is_remark(cells)):
                 continue
             if len(cells) != width:
                 if len(cells) < width or len(trimmed(cells)) > width:

@@ -16,6 +16,7 @@ from .table import LABEL_NAME
 Record = tuple[int, list[str]]
 
 _COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|%|//)")  # but not Excel's #N/A or #DIV/0!
+_FAILED = re.compile(r"[+-]?inf(inity)?|#[A-Z/0]+[!?]", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[].*[)\]]")
 
 
@@ -111,9 +112,7 @@ class Top:
             cells = ["", *cells]
         if len(cells) < self.width or len(trimmed(cells)) > self.padded_width:
             return False
-        words = [c for c in self._numeric_cells(cells) if not (is_missing(c) or is_number(c))]
-        if len(words) == 1 and _is_value(words[0]):
-            return False
+        words = [c for c in self._numeric_cells(cells) if not _is_value(c)]
         if cells[0] and self.width > 1 and not any(cells[1:]):  # a title, padded by a spreadsheet
             return False
         unnamed_first = 0 in self.numeric and not cells[0]
@@ -186,8 +185,8 @@ class Top:
 
 
 def _is_value(cell: str) -> bool:
-    """A number, a missing one, or a mistyped one such as `14.6 9`."""
-    return is_missing(cell) or all(map(is_number, cell.split()))
+    """A number, a missing or failed one, or a mistyped one such as `14.6 9`."""
+    return is_missing(cell) or bool(_FAILED.fullmatch(cell)) or all(map(is_number, cell.split()))
 
 
 def _count_names(cells: list[str]) -> int:

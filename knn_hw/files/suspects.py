@@ -73,8 +73,11 @@ def refuse_text(table: Table, features: Sequence[int], values: np.ndarray) -> No
             )
 
 
-def refuse_odd_labels(table: Table, column: int, labels: np.ndarray, chosen: bool) -> None:
+def refuse_odd_labels(
+    table: Table, column: int, every_label: np.ndarray, keep: np.ndarray, chosen: bool
+) -> None:
     """`chosen` says that the user named the column. `--classes` overrides all of these."""
+    labels = every_label[keep]
     tally = Counter(labels.tolist())
     keys = {label: label_key(label) for label in tally}
     words = [label for label, key in keys.items() if isinstance(key, str)]
@@ -92,7 +95,7 @@ def refuse_odd_labels(table: Table, column: int, labels: np.ndarray, chosen: boo
         return
 
     def place(label: str) -> str:
-        return table.cell(int(np.argmax(table.columns[column] == label)), column)
+        return table.cell(int(np.argmax(every_label == label)), column)
 
     last = str(labels[-1])
     if _TOTAL.fullmatch(last) and tally[last] == 1 and len(tally) < len(labels):

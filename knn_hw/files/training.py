@@ -67,7 +67,7 @@ def read_training(
         bad = np.column_stack([~np.isfinite(values), unlabelled])
         keep = _complete_rows(table, [*features_at, label_at], bad, drop_incomplete)
         if classes is None:
-            suspects.refuse_odd_labels(table, label_at, labels[keep], label_chosen)
+            suspects.refuse_odd_labels(table, label_at, labels, keep, label_chosen)
         names = table.names and [table.name(j) for j in features_at]
         table.positions(names or [])  # refuses a name that two columns share
 

@@ -115,7 +115,10 @@ def test_encodings_are_named_and_never_guessed(saved):
         ('"1,234.5",a\n"2,500",b\n', [1234.5, 2500]),
         ("1\u202f234,5;a\n−2,5;b\n", [1234.5, -2.5]),
         ("1,5E-3;a\n2.5;b\n", [0.0015, 2.5]),
+        ("1.234;a\n2.500;b\n", [1.234, 2.5]),
         ("x,y\nTRUE,a\nfalse,b\n", [1, 0]),
+        ("TRUE,a\nfalse,b\n", [1, 0]),
+        ("Na,kind\n1,Na\n2,K\n", [1, 2]),
     ],
 )
 def test_number_spellings(saved, text, values):
@@ -124,7 +127,11 @@ def test_number_spellings(saved, text, values):
 
 @pytest.mark.parametrize(
     ("text", "point", "comma"),
-    [('"1,234",a\n7,b\n', 1234, 1.234), ("1.234;a\n7,5;b\n", 1.234, 1234)],
+    [
+        ('"1,234",a\n7,b\n', 1234, 1.234),
+        ("1.234;a\n7,5;b\n", 1.234, 1234),
+        ("1.234;a\n567;b\n", 1.234, 1234),
+    ],
 )
 def test_a_fraction_or_thousands_is_left_to_the_user(saved, text, point, comma):
     with pytest.raises(InputError, match=r"row 1, column 1: '1.234'.*--decimal"):
@@ -171,6 +178,8 @@ def test_a_bad_cell_is_named_or_its_row_dropped(saved, cell, header, row, column
         ("a,b,label\n1,2,A\n3,4,5,B\n", "ragged rows: row 3 has 4 cells"),
         ("a,b,label\n1,nan,A\n", "row 2, column 2 .* NaN"),
         ("a,b,label\nnan,1,A\n2,nan,B\n", "row 2, column 1 .* NaN"),
+        ("inf,#NUM!,A\n1,2,B\n", "row 1, column 1 is 'inf'"),
+        ("1,A\n2020_01,B\n", "row 2, column 1 is '2020_01'"),
         (CLEAN + CLEAN, "row 32, column 1"),
         (CLEAN + "175,91,112,36,Total\n", "row 32.*totals"),
         (CLEAN.replace(NAMES[1], NAMES[0]), "columns 1 and 2 are both named"),

@@ -166,7 +166,7 @@ def test_a_change_that_callers_would_not_notice_needs_force(tmp_path, model, opt
 
 def test_more_rows_and_a_new_last_label_need_no_force(tmp_path):
     design().write(tmp_path, ["c"])
-    grown = Design(Model([*X, [0, 0]], [*Y, "C"], feature_names=["x", "y"]))
+    grown = Design(Model([*X, [0, 0]], [*Y, "C"], 3, feature_names=["x", "y"]))
     assert grown.write(tmp_path, ["c"]).changes == ["label 'C' is new"]
 
 
