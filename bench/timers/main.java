@@ -15,6 +15,7 @@ final class main__ {
         for (double[] sample : samples) {
             values.get(sample);
         }
+        knn.predict(samples[0]); // loads the class
         ThreadMXBean clock = ManagementFactory.getThreadMXBean();
         long best = Long.MAX_VALUE, sum = 0;
         for (long end = clock.getCurrentThreadCpuTime() + 600_000_000L, now = 0; now < end;) {

@@ -45,10 +45,6 @@ class Tree:
     def n_axes(self) -> int:
         return self.sketch.points.shape[1]
 
-    @property
-    def depth(self) -> int:
-        return len(self._levels)
-
     @cached_property
     def leaves(self) -> np.ndarray:
         """Leaves × axes × lanes."""
