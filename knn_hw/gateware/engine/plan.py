@@ -21,6 +21,7 @@ from .sizing import Sizing
 NO_ROW = -1
 
 _DSP_THAT_SPAN_A_CHIP = 48
+_SLOTS_THAT_SPAN_A_CHIP = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +47,12 @@ class EnginePlan:
         self.voters = self.fixed.model.voters
         self.list_depth = min(self.voters, self.words)
         self.row_bits = 0 if in_row_order else (self.fixed.model.n_rows - 1).bit_length()
-        #: Blocks stand in fixed rows, so with this many the wires to them need cycles of their own.
-        self.spans_chip = self.dsp >= _DSP_THAT_SPAN_A_CHIP
+        #: DSP and RAM blocks stand in fixed rows: in a design this large, the wires to them need
+        #: cycles of their own.
+        self.spans_chip = (
+            self.dsp >= _DSP_THAT_SPAN_A_CHIP
+            or self.lanes * len(self.kernel.slots) >= _SLOTS_THAT_SPAN_A_CHIP
+        )
         share, extra = divmod(self.dsp, self.lanes)
         self.lane_dsp = [share + (lane < extra) for lane in range(self.lanes)]
 
