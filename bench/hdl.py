@@ -36,7 +36,7 @@ def conversion_row(title, design):
 def simulation_row(design, target, test):
     codes = design.fixed.encode(test[:, :-1])
     expected = design.fixed.predict_codes(codes)
-    tool = choose_simulator(target, len(codes) * Top(design.core, design.options).work).name
+    tool = choose_simulator(target, Top(design.core, design.options).work(codes).sum()).name
     with TemporaryDirectory() as name:
         emit_into(design, target, Path(name))
         run, seconds = timed(simulate_hdl, target, Path(name), design.core, design.options, codes)

@@ -10,6 +10,7 @@ from .namer import Namer
 from .tables import literal, table_lines
 
 _DECIMAL_BELOW = 1 << 32
+_UNUSED_GROUP = 4
 
 
 def to_systemverilog(modules: Iterable[ir.Module]) -> str:
@@ -102,7 +103,12 @@ def _unused(module: ir.Module) -> list[str]:
         if net.direction != "out"
         for run in re.finditer("0+", f"{read.get(net.ref.name, 0):0{net.ref.width}b}")
     ]
-    return ["logic unused;", f"assign unused = &{{1'b0, {', '.join(spare)}}};"] if spare else []
+    # In short groups: a simulator works a whole group out again whenever one bit changes.
+    groups = [spare[first : first + _UNUSED_GROUP] for first in range(0, len(spare), _UNUSED_GROUP)]
+    return [f"logic [{len(groups) - 1}:0] unused;"] * bool(groups) + [
+        f"assign unused[{number}] = &{{1'b0, {', '.join(group)}}};"
+        for number, group in enumerate(groups)
+    ]
 
 
 def _body(body: ir.Body, arrow: str) -> list[str]:

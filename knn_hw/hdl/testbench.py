@@ -20,20 +20,19 @@ SAMPLES_FILE, ANSWERS_FILE = "samples.txt", "answers.txt"
 #: How a testbench that has checked all its vectors opens its last line.
 PASSED = "PASS:"
 
-_MOST_VECTORS, _LEAST_VECTORS = 96, 4
+#: What a checking testbench may cost: a few seconds in the slowest simulator.
+CHECK_WORK = 300_000
+
+_MOST_VECTORS, _FEW_VECTORS, _LEAST_VECTORS = 96, 14, 2
 _MOST_VECTOR_BITS = 200_000
-_MOST_WORK = 250_000  # a few seconds in the slowest simulator
 _NOISE_PERIOD = 65_535
 _MOST_PATIENCE = 2**31 - 1
 
 
-def vector_count(top: Top) -> int:
-    affordable = min(_MOST_WORK / top.work, _MOST_VECTOR_BITS / port_widths(top.fixed)["u"])
-    return int(min(max(affordable, _LEAST_VECTORS), _MOST_VECTORS))
-
-
 def checking_testbench(language: Language, top: Top) -> str:
-    codes = probe_codes(top.fixed, vector_count(top))
+    count = min(_MOST_VECTORS, _MOST_VECTOR_BITS // port_widths(top.fixed)["u"])
+    codes = probe_codes(top.fixed, count if top.fixed.codes.size < CHECK_WORK else _FEW_VECTORS)
+    codes = codes[top.within(codes, CHECK_WORK, _LEAST_VECTORS)]
     expected = top.fixed.predict_codes(codes)
     words = map(top.fixed.format.pack, codes)
     vectors = list(zip(words, expected.cls.tolist(), expected.votes.tolist(), strict=True))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -60,16 +61,32 @@ class Top:
         extra = self.wrapper.extra_cycles if self.wrapper else 0
         return self.plan.timing.latency + self.plan.timing.interval + extra + 1
 
-    @property
-    def work(self) -> float:
-        """What simulating one sample costs, in units of about one 16-bit term of a distance."""
-        model, timing = self.fixed.model, self.plan.timing
+    def work(self, codes: np.ndarray) -> np.ndarray:
+        """What simulating each sample costs, in units of about one 16-bit term of a distance."""
+        rows, timing = self.fixed.codes, self.plan.timing
+        # An index cannot skip rows for a sample that lies far outside them.
+        low, high = rows.min(axis=0).astype(float), rows.max(axis=0).astype(float)
+        far = ((codes < 2 * low - high) | (codes > 2 * high - low)).any(axis=1)
+        worst = self._work(timing.interval, timing.latency)
+        return np.where(far, worst, self._work(timing.mean_interval, timing.mean_latency))
+
+    def within(self, codes: np.ndarray, budget: float, least: int) -> np.ndarray:
+        """The positions of the first samples that `budget` affords, or of the `least` cheapest."""
+        work, chosen = self.work(codes), []
+        for position, cost in enumerate(work.tolist()):
+            if cost <= budget:
+                chosen.append(position)
+                budget -= cost
+        return np.array(chosen) if len(chosen) >= least else np.argsort(work, kind="stable")[:least]
+
+    def _work(self, interval: float, latency: float) -> float:
+        model, most = self.fixed.model, self.plan.timing.interval
         # An indexed core visits some of the rows, and spends about as much again on its boxes.
-        visited = 2 * timing.mean_interval / timing.interval if self.plan.arch == "indexed" else 1
+        visited = 2 * interval / most if self.plan.arch == "indexed" else 1
         terms = model.n_rows * model.n_features * visited * (1 + self.fixed.format.width / 16) / 2
-        if timing.interval <= 1:  # every row is then ranked at once
+        if most <= 1:  # every row is then ranked at once
             terms += model.n_rows * min(model.n_rows, 8 * model.voters) / 4
-        cycles = timing.mean_interval + 1
         if self.wrapper:
-            cycles = timing.mean_latency + self.wrapper.extra_cycles
-        return terms + cycles * (4 + model.voters / 2)
+            cycles = latency + self.wrapper.extra_cycles
+            return terms + cycles * (6 + model.voters / 2 + model.n_features / 8)
+        return terms + (interval + 1) * (4 + model.voters / 2)

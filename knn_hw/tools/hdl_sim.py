@@ -25,13 +25,20 @@ from .simulators import SIMULATORS, Simulator
 _LEAST_TIMEOUT, _TIMEOUT_FACTOR = 300.0, 100
 
 
-def choose_simulator(target: str, work: float, name: str | None = None) -> Simulator:
+def choose_simulator(
+    target: str, work: float, rtl_bytes: int = 0, name: str | None = None
+) -> Simulator:
     """The named one, or the installed one that should finish `work` first."""
     known = {simulator.name: simulator for simulator in SIMULATORS[target]}
     if name is not None:
         require_choice(name, known, f"simulator of {target}")
         return known[name]
-    return min(known.values(), key=lambda each: (not each.installed, each.seconds(work)))
+    return min(known.values(), key=lambda each: (not each.installed, each.seconds(work, rtl_bytes)))
+
+
+def rtl_size(target: str, folder: Path, name: str) -> int:
+    rtl = folder / LANGUAGES[target].path(name)
+    return rtl.stat().st_size if rtl.is_file() else 0
 
 
 def simulate_hdl(
@@ -51,8 +58,9 @@ def simulate_hdl(
     top, language = Top(plan, options), LANGUAGES[target]
     if not len(codes):
         return Run(*np.zeros((4, 0), dtype=np.int64))
-    work = len(codes) * top.work
-    chosen = choose_simulator(target, work, simulator)
+    work = float(top.work(codes).sum())
+    size = rtl_size(target, folder, top.name)
+    chosen = choose_simulator(target, work, size, simulator)
     width = plan.fixed.format.width
     with TemporaryDirectory() as name:
         scratch = Path(name)
@@ -64,7 +72,7 @@ def simulate_hdl(
         sources = [_copy(folder / language.path(top.name), scratch), bench.name]
         command = chosen.build(scratch, sources, top.name)
         with _watching(scratch / testbench.ANSWERS_FILE, f"{target} in {chosen.name}", len(codes)):
-            run(command, scratch, timeout=_timeout(chosen, work))
+            run(command, scratch, timeout=_timeout(chosen, work, size))
         record = (scratch / testbench.ANSWERS_FILE).read_text(encoding="ascii")
 
     answers = re.findall(r"^answer (\d+) (\d+) (\d+)$", record, re.M)
@@ -83,21 +91,22 @@ def run_testbench(
 ) -> None:
     """Run the self-checking testbench that is in `folder`; raise `BuildError` unless it passes."""
     top, language = Top(plan, options), LANGUAGES[target]
-    work = testbench.vector_count(top) * top.work
-    chosen = choose_simulator(target, work, simulator)
+    work = max(testbench.CHECK_WORK, 2 * float(top.work(plan.fixed.codes[:1])[0]))
+    size = rtl_size(target, folder, top.name)
+    chosen = choose_simulator(target, work, size, simulator)
     units = [f"{top.name}_pkg"] * bool(language.package) + [top.name, f"{top.name}_tb"]
     with TemporaryDirectory() as name:
         scratch = Path(name)
         sources = [_copy(folder / language.path(unit), scratch) for unit in units]
         output = run(
-            chosen.build(scratch, sources, top.name), scratch, timeout=_timeout(chosen, work)
+            chosen.build(scratch, sources, top.name), scratch, timeout=_timeout(chosen, work, size)
         )
     if testbench.PASSED not in output.stdout:
         raise BuildError(f"the testbench ended without a pass:\n{output.stdout.strip()}")
 
 
-def _timeout(simulator: Simulator, work: float) -> float:
-    return _LEAST_TIMEOUT + _TIMEOUT_FACTOR * simulator.seconds(work)
+def _timeout(simulator: Simulator, work: float, rtl_bytes: int) -> float:
+    return _LEAST_TIMEOUT + _TIMEOUT_FACTOR * simulator.seconds(work, rtl_bytes)
 
 
 def _copy(source: Path, scratch: Path) -> str:

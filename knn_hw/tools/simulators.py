@@ -24,16 +24,17 @@ class Simulator:
     hint: str
     #: Compiles the sources in a folder for the design of a name; gives the command that runs them.
     compile: Callable[[Path, list[str], str], list[str]]
-    #: Rough CPU seconds: to build, and for each unit of `Top.work`.
+    #: Rough CPU seconds: to start, for each megabyte of RTL, and for each unit of `Top.work`.
     startup: float
+    per_megabyte: float
     pace: float
 
     @property
     def installed(self) -> bool:
         return all(map(find_tool, self.programs))
 
-    def seconds(self, work: float) -> float:
-        return self.startup + self.pace * work
+    def seconds(self, work: float, rtl_bytes: int) -> float:
+        return self.startup + self.per_megabyte * rtl_bytes / 1e6 + self.pace * work
 
     def build(self, folder: Path, sources: list[str], name: str) -> list[str]:
         for program in self.programs:
@@ -55,8 +56,9 @@ def _verilator(folder: Path, sources: list[str], name: str) -> list[str]:
     """The clock comes from C++, which builds and runs faster than Verilator's own timing."""
     (folder / "main.cpp").write_text(_VERILATOR_MAIN, encoding="utf-8")
     model = ["--top-module", f"{name}_check", "--prefix", "Vbench", "--no-timing"]
-    # Rolled loops keep the code that fills a large ROM small.
-    speed = ["-O3", "--unroll-count", "1", "-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0"]
+    # Rolled loops, and wide values moved whole, keep the code that fills a large ROM small.
+    speed = ["-O3", "--unroll-count", "1", "--expand-limit", "4"]
+    speed += ["-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0"]
     steps = ["--cc", "--exe", "--build", "-j", "0", "-Wno-fatal", "-Wno-lint"]
     run([_tool("verilator"), *steps, *model, *speed, *sources, "main.cpp"], folder)
     return [str(folder / "obj_dir" / "Vbench")]
@@ -73,18 +75,28 @@ ICARUS = Simulator(
     ("iverilog", "vvp"),
     "install Icarus Verilog (apt install iverilog)",
     _icarus,
-    0.1,
-    5e-6,
+    startup=0.1,
+    per_megabyte=1.0,
+    pace=5e-6,
 )
 VERILATOR = Simulator(
     "verilator",
     ("verilator", "make", "g++"),
     "install Verilator 5 and a C++ compiler (apt install verilator make g++)",
     _verilator,
-    8.0,
-    2e-8,
+    startup=6.0,
+    per_megabyte=20.0,
+    pace=2e-8,
 )
-GHDL = Simulator("ghdl", ("ghdl",), "install GHDL (apt install ghdl)", _ghdl, 0.3, 1.5e-5)
+GHDL = Simulator(
+    "ghdl",
+    ("ghdl",),
+    "install GHDL (apt install ghdl)",
+    _ghdl,
+    startup=0.2,
+    per_megabyte=1.0,
+    pace=1.5e-5,
+)
 
 SIMULATORS = {
     "verilog": (ICARUS, VERILATOR),

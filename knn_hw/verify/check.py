@@ -10,6 +10,7 @@ import numpy as np
 
 from ..errors import KnnError, MissingToolError
 from ..fixed.divergence import UNEXPLAINED, Difference, differences
+from ..hdl.top import Top
 from ..model.prediction import Prediction
 from ..options import HDL_TARGETS
 from ..output import open_design, read_manifest
@@ -17,7 +18,7 @@ from ..probes import probe_codes, probe_values
 from ..targets import run_target
 from ..tools.hdl_sim import run_testbench, simulate_hdl
 from .edits import edited_files
-from .effort import Effort, most_made, plan_effort
+from .effort import Effort, hdl_effort, most_made, software_effort
 
 OK, FAILED, EDITED, NOT_RUN = "ok", "FAILED", "EDITED", "not run"
 SECONDS = 30.0
@@ -96,7 +97,7 @@ class _Verifier:
     def check(self, target: str) -> Check:
         edited = edited_files(self.design, self.folder, self.manifest, target)
         seconds = self.seconds * (_EDITED_EFFORT if edited else 1)
-        effort = plan_effort(self.design, target, len(self.given), seconds)
+        effort = self._effort(target, seconds)
         check = Check(target, effort.tool)
         try:
             self._compare(check, effort)
@@ -118,12 +119,20 @@ class _Verifier:
                 )
         return check
 
+    def _effort(self, target: str, seconds: float) -> Effort:
+        if target not in HDL_TARGETS:
+            counts = len(self.given), len(self.made_values)
+            return software_effort(self.model, target, *counts, seconds)
+        top = Top(self.design.core, self.design.options)
+        given = top.fixed.format.encode(self.given)
+        return hdl_effort(top, target, self.folder, given, self.made_codes, seconds)
+
     def _compare(self, check: Check, effort: Effort) -> None:
         design, target = self.design, check.target
-        chosen = np.linspace(0, len(self.given), effort.given, endpoint=False).astype(np.intp)
+        given = self.given[effort.given]
         if target in HDL_TARGETS:
             format = design.fixed.format
-            codes = np.vstack([format.encode(self.given[chosen]), self.made_codes[: effort.made]])
+            codes = np.vstack([format.encode(given), self.made_codes[effort.made]])
             run = simulate_hdl(
                 target,
                 self.folder,
@@ -136,22 +145,22 @@ class _Verifier:
             cls, votes = run.cls, run.votes
             samples, expected = format.decode(codes), design.fixed.predict_codes(codes)
         else:
-            samples = np.vstack([self.given[chosen], self.made_values[: effort.made]])
+            samples = np.vstack([given, self.made_values[effort.made]])
             cls, votes = run_target(design, target, self.folder, samples)
             expected = self.model.predict(samples)
 
         wrong = np.flatnonzero((cls != expected.cls) | (votes != expected.votes))
         check.samples, check.mismatches = len(samples), len(wrong)
         check.status = FAILED if len(wrong) else OK
-        numbers = np.append(chosen, len(self.given) + np.arange(len(samples) - len(chosen)))
+        numbers = np.append(effort.given, len(self.given) + effort.made)
         for at in wrong[:_MISMATCHES_SHOWN]:
             check.notes.append(
                 f"{_sample_name(numbers[at], len(self.given))} {_shown(samples[at])} gave cls "
                 f"{cls[at]} with {votes[at]} votes, not {_answer(expected, at)}"
             )
-        if effort.given < len(self.given):
+        if len(given) < len(self.given):
             check.notes.append(
-                f"ran {effort.given:,} of the {len(self.given):,} queries, evenly spread: "
+                f"ran {len(given):,} of the {len(self.given):,} queries, evenly spread: "
                 "--seconds inf runs them all"
             )
 
