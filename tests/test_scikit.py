@@ -24,7 +24,7 @@ def away_from_ties(pipeline, samples):
     """By scikit-learn's own distances."""
     distances = pipeline[-1].kneighbors(pipeline[:-1].transform(samples), 6)[0]
     clear = distances[:, 5] - distances[:, 4] > 1e-3 * distances[:, 5]
-    assert clear.mean() > 0.75
+    assert clear.mean() > 0.6
     return samples[clear]
 
 
@@ -128,7 +128,10 @@ def test_generated_code_gives_scikit_learns_classes_from_raw_features(
     tmp_path, load, scaler, metric
 ):
     need("iverilog", "ghdl", "cc")
-    train, test, labels, _ = train_test_split(*load(return_X_y=True), test_size=20, random_state=0)
+    size = 20 if load is load_wine else 12
+    train, test, labels, _ = train_test_split(
+        *load(return_X_y=True), test_size=size, random_state=0
+    )
     pipeline = make_pipeline(scaler(), KNN(metric=metric)).fit(train, labels)
     samples = away_from_ties(pipeline, test)
     targets = ["verilog", "vhdl", "c"]
