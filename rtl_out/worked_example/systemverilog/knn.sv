@@ -75,8 +75,8 @@ module knn_scores (
   assign sum10 = {sum9[35:15] + 21'd113, sum9[14:0]};
   assign score5 = sum10;
 
-  logic unused;
-  assign unused = &{1'b0, sum0_difference[0], sum2_difference[0], sum6_difference[0],
+  logic [0:0] unused;
+  assign unused[0] = &{1'b0, sum0_difference[0], sum2_difference[0], sum6_difference[0],
       sum7_difference[0]};
 endmodule
 
@@ -184,10 +184,11 @@ module knn_ranking (
   assign votes2 = votes1 + 2'd1;
   assign tally1 = votes2;
 
-  logic unused;
-  assign unused = &{1'b0, overtakes0_difference[34:0], overtakes1_difference[34:0],
-      overtakes2_difference[35:0], overtakes3_difference[35:0], overtakes4_difference[33:0],
-      overtakes5_difference[35:0], overtakes6_difference[35:0], overtakes7_difference[33:0]};
+  logic [1:0] unused;
+  assign unused[0] = &{1'b0, overtakes0_difference[34:0], overtakes1_difference[34:0],
+      overtakes2_difference[35:0], overtakes3_difference[35:0]};
+  assign unused[1] = &{1'b0, overtakes4_difference[33:0], overtakes5_difference[35:0],
+      overtakes6_difference[35:0], overtakes7_difference[33:0]};
 endmodule
 
 module knn_argmax (
