@@ -101,7 +101,8 @@ class Tree:
             nodes += 1 + sum(level.sum() for level in inner)
             leaves += near.sum()
             rows += (reduced(sample - points[near[leaf_of_row]]) <= limit).sum()
-        terms = 2 * nodes * shape.fan_out * self.box_axes + leaves * shape.leaf_rows * self.n_axes
+        terms: float = 2 * nodes * shape.fan_out * self.box_axes
+        terms += leaves * shape.leaf_rows * self.n_axes
         if self.sketch.basis is not None:
             terms += len(probes) * (self.sketch.basis.size + 40 * shape.terms_per_cycle)
         measuring = rows * (60 + model.n_features * (0.5 + 1 / shape.terms_per_cycle))
