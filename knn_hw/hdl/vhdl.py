@@ -119,6 +119,8 @@ class _Unit:
         while filled and not filled[-1]:
             filled.pop()
         items = [hexadecimal(value, memory.width) for value in filled]
+        if digits > _STRING_DIGITS:  # VHDL-2008 could take a concatenation for several words
+            items = [f"unsigned'({item})" for item in items]
         if len(items) < len(memory.words):
             items.append("others => (others => '0')")
         elif len(items) == 1:

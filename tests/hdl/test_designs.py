@@ -57,3 +57,12 @@ def test_degenerate_model(kind, arch, tmp_path):
 def test_many_random_models(seed, arch, tmp_path):
     rows = 12 if arch in ARCHITECTURES[:2] else 70
     check_design(make_case(seed, max_rows=rows), arch, seed, tmp_path)
+
+
+def test_table_words_longer_than_a_line(tmp_path):
+    case = make_case(3, n=4, d=9, format="Q24.24", metric="manhattan", n_samples=4)
+    design = case.design("scan", lanes=2)
+    generate(design, tmp_path)
+    assert '\n      & x"' in (tmp_path / "vhdl" / "knn.vhd").read_text()
+    assert answers(simulate_all(design, tmp_path, case.codes)) == case.expected()
+    lint_all(tmp_path)
