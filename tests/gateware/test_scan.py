@@ -33,3 +33,8 @@ def test_a_design_that_spans_the_chip_with_some_multipliers_in_logic():
     samples = rng.choice([0, 40, 127], size=(6, 16)).tolist()
     expected = [oracle.classify(X.tolist(), y.tolist(), sample, 3) for sample in samples]
     assert drive(plan, samples, seed=0) == expected
+
+
+def test_a_score_that_needs_no_arithmetic():
+    design = Design(Model([[3.0], [3.0]], [1, 0], k=1, metric="manhattan"), "Q4.0", "scan")
+    assert drive(design.core, [[-8], [3], [7]], seed=0) == [(1, 1)] * 3

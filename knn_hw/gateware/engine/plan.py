@@ -109,7 +109,7 @@ class EnginePlan:
 
     @property
     def lane_latency(self) -> int:
-        return max(term.stage for term in self._scores)
+        return max(1, *(term.stage for term in self._scores))
 
     @property
     def list_latency(self) -> int:
