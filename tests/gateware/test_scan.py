@@ -35,6 +35,6 @@ def test_a_design_that_spans_the_chip_with_some_multipliers_in_logic():
     assert drive(plan, samples, seed=0) == expected
 
 
-def test_a_score_that_needs_no_arithmetic():
-    design = Design(Model([[3.0], [3.0]], [1, 0], k=1, metric="manhattan"), "Q4.0", "scan")
+def test_a_score_that_needs_no_arithmetic_in_lanes_of_unequal_length():
+    design = Design(Model([[3.0]] * 3, [1, 0, 0], k=1), "Q4.0", "scan", lanes=2)
     assert drive(design.core, [[-8], [3], [7]], seed=0) == [(1, 1)] * 3
