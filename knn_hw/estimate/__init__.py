@@ -38,7 +38,10 @@ def describe(plan: CorePlan, options: Options) -> str:
         speed = f"{1000 / found.fmax_mhz:.0f} ns"
     else:
         speed = f"{found.fmax_mhz:.0f} MHz"
-    return f"Estimate for {chip.name}: {counts}; roughly {speed}."
+    line = f"Estimate for {chip.name}: {counts}; roughly {speed}."
+    if chip.lacking(found.resources):
+        line += " That is over this chip: name yours with --device, for a design that fits it."
+    return line
 
 
 def _share(count: int, available: int) -> str:
