@@ -40,7 +40,11 @@ _SIGNED_WIRE = re.compile(r"^( *wire .*) signed ", re.M)
 _MODULE = re.compile(r"^module (\\\S+ |\w+) ?\(.*?\);\n(.*?)^endmodule", re.M | re.S)
 _PORT = re.compile(r"^  ((?:\(\*.*\n  )*)(input|output) .*\n  (\w+ (?:\[\S+ )?(\w+).*);\n", re.M)
 _ESCAPED = re.compile(r"\\(\S+) ")
-_CLUTTER = re.compile(r"^ *\(\* (?:init|full_case) = .* \*\)\n|\(\* full_case = \S+ \*\) ", re.M)
+_CLUTTER = re.compile(
+    r"^ *\(\* (?:init|full_case) = .* \*\)\n|\(\* full_case = \S+ \*\) "
+    r"|^  (?:wire|reg) \[-1:0\] .*\n",  # Yosys leaves a signal of no bits declared, though unused
+    re.M,
+)
 _FUNCTION = re.compile(r"^  function .*?^  endfunction", re.M | re.S)
 _TEMPORARY = re.compile(r"\b_\d+_\b")
 _COPY = re.compile(r"^  assign (_\d+_) = (\w+);\n", re.M)

@@ -203,6 +203,7 @@ def check_random_circuit(seed, target, folder):
     inputs = [0, 2**INPUT_BITS - 1, *(rng.getrandbits(INPUT_BITS) for _ in range(CYCLES))]
     circuit, file = RandomCircuit(seed), f"circuit{language.suffix}"
     (folder / file).write_text(language.convert(circuit, "circuit"))
+    assert "[-1:0]" not in (folder / file).read_text()
     simulate = in_ghdl if target == "vhdl" else in_icarus
     assert simulate(folder, file, len(circuit.y), inputs) == in_amaranth(
         RandomCircuit(seed), inputs
