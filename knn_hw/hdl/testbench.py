@@ -58,8 +58,9 @@ def _render(language: Language, top: Top, **values: Any) -> str:
         driver=wrapper and language.convert(wrapper.driver(), f"{top.name}_driver"),
         wires=[port for port in top.ports if wrapper and port["name"] != wrapper.clock],
         data_ports=DATA_PORTS,
-        # Long enough to drain a core on one side, and to fill it from the other.
-        long_pause=2 * top.most_cycles,
+        # Long enough to drain a core on one side, and to fill it from the other. An indexed core's
+        # worst case would take longer to sit through than all its samples.
+        long_pause=2 * top.usual_cycles,
         patience=min(10 * top.most_cycles + 100, _MOST_PATIENCE),
         samples_file=SAMPLES_FILE,
         answers_file=ANSWERS_FILE,

@@ -61,6 +61,13 @@ class Top:
         extra = self.wrapper.extra_cycles if self.wrapper else 0
         return self.plan.timing.latency + self.plan.timing.interval + extra + 1
 
+    @property
+    def usual_cycles(self) -> int:
+        """The same with the core's mean times."""
+        timing = self.plan.timing
+        saved = timing.latency + timing.interval - timing.mean_latency - timing.mean_interval
+        return self.most_cycles - int(saved)
+
     def work(self, codes: np.ndarray) -> np.ndarray:
         """What simulating each sample costs, in units of about one 16-bit term of a distance."""
         rows, timing = self.fixed.codes, self.plan.timing
