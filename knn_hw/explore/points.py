@@ -42,7 +42,7 @@ class Point:
     def options(self) -> dict[str, Any]:
         """The keywords of `Design`, and so the options of `generate`, that give this design."""
         plan = self.candidate.plan
-        sizes = {key: plan.settings[key] for key in ("lanes", "fold") if key in plan.settings}
+        sizes = {key: value for key, value in plan.settings.items() if key in ("lanes", "fold")}
         chosen: dict[str, Any] = {"format": str(plan.fixed.format), "arch": plan.arch, **sizes}
         return chosen | {"device": self.candidate.options.device}
 

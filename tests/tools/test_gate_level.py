@@ -26,7 +26,7 @@ def slow(*values):
 @pytest.mark.parametrize(
     ("device", "every", "features", "options"),
     [
-        # The stock `synth_ice40 -dsp` drops a multiplier of the first, and table bits of the second.
+        # The stock `synth_ice40 -dsp` loses a multiplier of the first, table bits of the second.
         ("ice40-up5k", 15, 2, {"arch": "scan"}),
         ("ice40-up5k", 2, 4, {"arch": "scan", "fold": 2}),
         slow("ice40-up5k", 2, 4, {"arch": "scan", "format": "Q5.7", "lanes": 2}),
