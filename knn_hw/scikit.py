@@ -18,6 +18,7 @@ _METRICS = {
     **dict.fromkeys(("chebyshev", "infinity"), "chebyshev"),
 }
 _SCALERS = ("StandardScaler", "MinMaxScaler", "RobustScaler", "MaxAbsScaler")
+_MOST_ROWS_COMPARED = 2000
 
 
 def model_from_estimator(estimator: Any, **options: Any) -> Model:
@@ -44,15 +45,22 @@ def model_from_estimator(estimator: Any, **options: Any) -> Model:
     )
 
     if model.k <= model.n_rows:  # scikit-learn answers nothing otherwise
-        with warnings.catch_warnings(action="ignore"):  # that the rows have no column names
-            theirs = classifier.predict(fitted)
-        model.sklearn_differences = int((model.predict(rows).labels != theirs).sum())
-        print(
-            f"scikit-learn classifies {model.sklearn_differences:,} of the {model.n_rows:,} "
-            "training rows differently, because of its own order among equal distances.",
-            file=sys.stderr,
-        )
+        _report_tie_differences(model, classifier)
     return model
+
+
+def _report_tie_differences(model: Model, classifier: Any) -> None:
+    """Each row costs a search of all rows, so a large set is sampled at even steps."""
+    checked = slice(None, None, -(-model.n_rows // _MOST_ROWS_COMPARED))
+    with warnings.catch_warnings(action="ignore"):  # that the rows have no column names
+        theirs = classifier.predict(classifier._fit_X[checked])
+    model.sklearn_differences = int((model.predict(model.rows[checked]).labels != theirs).sum())
+    among = f"the {model.n_rows:,}" if len(theirs) == model.n_rows else f"{len(theirs):,} sampled"
+    print(
+        f"scikit-learn classifies {model.sklearn_differences:,} of {among} training rows "
+        "differently, because of its own order among equal distances.",
+        file=sys.stderr,
+    )
 
 
 def _kind(step: Any) -> str:

@@ -38,11 +38,6 @@ class FixedModel:
         )
 
     @cached_property
-    def points(self) -> np.ndarray:
-        """`gains · codes` as Python integers, rows × features."""
-        return self.codes.astype(object) * np.array(self.gains, dtype=object)
-
-    @cached_property
     def search(self) -> CodeSearch:
         return CodeSearch(self.codes, self.format.width, self.gains, self.model.metric)
 

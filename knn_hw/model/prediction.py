@@ -21,7 +21,7 @@ def elect(slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The commonest slot in each row of samples × k, the lowest on a tie, and its count."""
     if len(slots) == 1:  # the same in a fifth of the time
         tally = np.bincount(slots[0])
-        commonest = tally.argmax(keepdims=True)
+        commonest = tally.argmax(0, keepdims=True)
         return commonest, tally[commonest]
     ordered = np.sort(slots, axis=1)
     position = np.arange(slots.shape[1])

@@ -21,7 +21,8 @@ from knn_hw.options import HDL_TARGETS
 from knn_hw.tools.hdl_sim import run_testbench
 from knn_hw.tools.process import find_tool
 from tests.gateware.cases import make_case
-from tests.hdl.tools import generate, lint_all, output_of, slang_report
+from tests.hdl.tools import generate, lint_all, output_of, simulate_all, slang_report
+from tests.software.demo import LABELS, demo_model
 from tests.support import need
 
 X, Y = load_iris(return_X_y=True)
@@ -174,3 +175,11 @@ def test_systemverilog_synthesises_like_the_verilog(step, options, tmp_path):
     other_luts, *other_blocks = cells(design, "systemverilog", tmp_path)
     assert other_blocks == blocks and abs(other_luts - luts) <= 0.1 * luts
     assert all(blocks) == (step == 1)
+
+
+def test_quotes_newlines_and_other_scripts_stay_text(tmp_path):
+    design = Design(demo_model(), "Q8.0", "scan")
+    generate(design, tmp_path)
+    lint_all(tmp_path)
+    run = simulate_all(design, tmp_path, np.array([[0, 10 * i, 0] for i in range(len(LABELS))]))
+    assert run.cls.tolist() == list(range(1, len(LABELS) + 1))
