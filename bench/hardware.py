@@ -81,7 +81,7 @@ def h2(folder, seeds):
 
 def h5(folder, seeds):
     data = load("pendigits", folder)
-    design = Design(Model(data.X, data.y, k=3), "UQ7.0", "scan", lanes=20, max_dsp=120)
+    design = Design(Model(data.X, data.y, k=3), "UQ7.0", "scan", lanes=20, fold=1, max_dsp=60)
     ours, _ = measure("H5", design, data.X_test, seeds)
     return [
         ("H5", "features a clock", data.X.size / ours.cycles, 160),
@@ -113,7 +113,7 @@ def h6_other_data(folder, seeds):
 
 def full_chip(folder, seeds):
     data = load("pendigits", folder)
-    design = Design(Model(data.X, data.y), "UQ7.0", "indexed", lanes=10, fold=1, max_dsp=0)
+    design = Design(Model(data.X, data.y), "UQ7.0", "indexed", lanes=8, fold=1, max_dsp=156)
     ours, _ = measure("Full chip, indexed", design, data.X_test, seeds)
     return [("Full chip, indexed", "samples/s against the aim", ours.per_second, 1e6)]
 

@@ -85,7 +85,7 @@ class Draw:
         signal = rng.choice(signals)
         if kind == "if":
             for branch in [m.If, m.Elif, lambda _: m.Else()][: rng.randint(1, 3)]:
-                with branch(self.value(2)):
+                with branch(self.value(2).as_unsigned()):
                     self.assign(m, domain, signals, depth - 1)
         elif kind == "switch":
             with m.Switch(Cat(self.value(2), self.value(1), Const(0, 3))[:3]):

@@ -76,7 +76,7 @@ def test_other_folders_and_hash_seeds_give_the_same_bytes(tmp_path):
         files = (path for path in (tmp_path / seed).rglob("*") if path.is_file())
         trees.append({path.relative_to(tmp_path / seed): path.read_bytes() for path in files})
     assert trees[0] == trees[1] and len(trees[0]) > 20
-    assert not any(re.search(rb"\.py\b|site-packages|Yosys \d", text) for text in trees[0].values())
+    assert not any(re.search(rb"\.py\b|site-packages|by Yosys", text) for text in trees[0].values())
 
 
 @pytest.mark.parametrize("name", ["level", "a", "parity", "dut", "verilator", "line"])
