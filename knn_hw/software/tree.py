@@ -1,6 +1,6 @@
 """The index as software walks it: a wide tree over the sketch, laid out for vector loops."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from ..model.model import Model
 from .sketch import NOWHERE, Sketch, plain_sketch, rotated_sketch
 
 _MIN_ROWS = 17  # fewer are measured sooner than they are sketched
+_SMALL_WIDTH = 16  # where one such node holds every leaf, wider loops would mostly measure nothing
 _MIN_ROTATED_FEATURES = 4
 _AXIS_COUNTS = (4, 8, 16, 32, 48, 64, 96, 128)
 _PROBES = 48
@@ -113,6 +114,8 @@ def plan_tree(model: Model, shape: Shape) -> Tree | None:
     """The cheapest tree for samples like the training rows, or None where a plain scan is."""
     if model.n_rows < max(_MIN_ROWS, 2 * model.voters):
         return None
+    if model.n_rows <= _SMALL_WIDTH**2 and shape.leaf_rows > _SMALL_WIDTH:
+        shape = replace(shape, leaf_rows=_SMALL_WIDTH, fan_out=_SMALL_WIDTH)
     plain = plain_sketch(model.points)
     order = pack_rows(plain.points, shape.leaf_rows, shape.fan_out)
     trees = [Tree(plain, shape, order, model.n_features)]

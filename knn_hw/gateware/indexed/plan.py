@@ -65,9 +65,12 @@ class IndexedPlan:
             boxes, table = BoxPlan(self.grid, *corners, box_lanes), _deal(tree, lanes)
             cycles = mean_sweep_cycles(probes, tree, boxes, table, fold, _FEEDBACK_CYCLES)
             choices.append((cycles, tree, boxes, table))
-        self._sweep_cycles, self.tree, self.boxes, table = min(choices, key=lambda c: c[0])
+        _, self.tree, self.boxes, table = min(choices, key=lambda c: c[0])
         self.engine = EnginePlan(sizing, table, in_row_order=False)
         self.block_words = len(table) // self.tree.n_blocks
+        self._sweep_cycles = mean_sweep_cycles(
+            probes, self.tree, self.boxes, table, fold, self.feedback_cycles
+        )
 
     @property
     def limit_shift(self) -> int:
@@ -75,11 +78,16 @@ class IndexedPlan:
         return self.grid.distance_shift - self.engine.score_span.shift
 
     @cached_property
-    def settle_cycles(self) -> int:
-        """After a sample ends: until the limit is free of it, and the merge can take another."""
+    def feedback_cycles(self) -> int:
+        """From a row's last step until the limit has taken account of it."""
         watched = [Signal(2) for _ in range(self.engine.lanes)]
         stages = limit(Datapath(), watched, self.engine.voters, 0, 1).stage
-        return max(self.engine.list_latency + stages + 2, self.engine.least_interval)
+        return self.engine.list_latency + stages + 2
+
+    @property
+    def settle_cycles(self) -> int:
+        """After a sample ends: until the limit is free of it, and the merge can take another."""
+        return max(self.feedback_cycles, self.engine.least_interval)
 
     @cached_property
     def timing(self) -> Timing:
