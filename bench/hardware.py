@@ -113,7 +113,7 @@ def h6_other_data(folder, seeds):
 
 def full_chip(folder, seeds):
     data = load("pendigits", folder)
-    design = Design(Model(data.X, data.y), "UQ7.0", "indexed", lanes=8, fold=1, max_dsp=156)
+    design = Design(Model(data.X, data.y), "UQ7.0", "indexed", lanes=15, fold=1, max_dsp=45)
     ours, _ = measure("Full chip, indexed", design, data.X_test, seeds)
     return [("Full chip, indexed", "samples/s against the aim", ours.per_second, 1e6)]
 
