@@ -21,6 +21,8 @@ _BARE_OPTIONS = {
     "ice40": ["--pcf-allow-unconstrained"],
     "gowin": ["--vopt", "cst=pins.cst"],
 }
+#: A combinational design is all wide buses, on which the ECP5's default router barely converges.
+_CONGESTED_ECP5 = ["--router", "router2", "--placer-heap-beta", "0.5"]
 
 
 @dataclass(frozen=True)
@@ -76,8 +78,11 @@ def synthesise(
     with work_folder(folder) as work:
         (work / "core.v").write_text(verilog, encoding="utf-8")
         sources, outer = "core.v", top
+        options = _BARE_OPTIONS.get(device.family, [])
         if routed:
             ports = read_ports("core.v", top, work)
+            if device.family == "ecp5" and clock_port(ports) is None:
+                options = options + _CONGESTED_ECP5
             # Only the ECP5 routes out of context, and even it times no path from a port.
             if device.family != "ecp5" or clock_port(ports) is None:
                 sources, outer = "core.v harness.v", f"{top}_harness"
@@ -94,7 +99,6 @@ def synthesise(
 
         if device.family == "gowin":
             (work / "pins.cst").write_text(_GOWIN_PINS, encoding="utf-8")
-        options = _BARE_OPTIONS[device.family]
         require_fit(device, result.resources + (harness or Resources()), work, options)
         announce(f"Placing and routing {result.resources}")
         found = [nextpnr.route(device, work, options, seed) for seed in seeds]
