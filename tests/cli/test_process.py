@@ -55,7 +55,7 @@ def test_an_installed_copy_works_away_from_the_checkout(source, tmp_path):
         return subprocess.check_output([tmp_path / "env/bin" / program, *arguments], cwd=tmp_path)
 
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
-    location = f"git+{ROOT.as_uri()}"
+    location = f"git+file://localhost{ROOT.as_posix()}"
     if source == "wheel":
         run("pip", "wheel", "--no-deps", ROOT)
         location = next(tmp_path.glob("*.whl")).as_uri()
