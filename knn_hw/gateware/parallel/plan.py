@@ -69,7 +69,7 @@ class ParallelPlan:
         self.datapath = options.datapath or "shift-add"
         self.stage_delay = _STAGE_DELAY if arch == "pipelined" else math.inf
         self.k = fixed.model.voters
-        kept = _rows_that_can_vote(fixed)
+        kept = fixed.search.electable_rows(self.k)
         self.rows: list[list[int]] = fixed.codes[kept].tolist()
         self.scoring, tie_order = self._choose_scoring()
         self.slots: list[int] = fixed.model.classes.row_slots[kept][list(tie_order)].tolist()
@@ -158,14 +158,3 @@ class ParallelPlan:
             return 0
         _ = self.depth  # building the steps counts the blocks
         return self.scoring.dsp
-
-
-def _rows_that_can_vote(fixed: FixedModel) -> list[int]:
-    """A row with k copies of itself before it is never a neighbour."""
-    seen: Counter[tuple[int, ...]] = Counter()
-    kept = []
-    for row, codes in enumerate(map(tuple, fixed.codes.tolist())):
-        seen[codes] += 1
-        if seen[codes] <= fixed.model.voters:
-            kept.append(row)
-    return kept
